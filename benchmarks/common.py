@@ -1,0 +1,130 @@
+"""What the benchmarks share: the data folder, clocks, and tables in Markdown."""
+
+import argparse
+import json
+import platform
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from threadpoolctl import threadpool_info, threadpool_limits
+
+from senseshift.corpus.encoding import encode
+from senseshift.options.reading import Reading
+from senseshift.workers import core_count, local_workers
+
+LANGUAGES = ("english", "german", "latin", "swedish")
+LATIN = "semeval/latin/latinise.jsonl.xz"
+LATIN_OPTIONS = {"by": "year", "periods": "..-1,0..", "pretokenized": True}
+WIKIPEDIA = "wikipedia-2015.jsonl.xz"
+
+
+def arguments(description, *parts):
+    """The data folder, and which of a benchmark's parts to run."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the data folder; see docs/benchmarks.md")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    options = parser.parse_args()
+    blas = {pool["architecture"] for pool in threadpool_info() if "architecture" in pool}
+    print(
+        f"{platform.machine()}, {core_count()} cores, BLAS kernel {', '.join(blas)}\n", flush=True
+    )
+    return options
+
+
+def run_parts(description, *parts):
+    """Run those of the functions that the command line names. Each takes the data folder."""
+    options = arguments(description, *(part.__name__ for part in parts))
+    for part in parts:
+        if part.__name__ in options.only:
+            part(options.data)
+
+
+def timed(function, *args, clock=time.perf_counter, **kwargs):
+    """The function's result, and the seconds that it took."""
+    start = clock()
+    result = function(*args, **kwargs)
+    return result, clock() - start
+
+
+# The peak that a process reports includes that of its parent, so a small process is put between.
+_WATCHER = """
+import json, resource, subprocess, sys, time
+start = time.perf_counter()
+out = subprocess.run(sys.argv[1:], check=True, stdout=subprocess.PIPE, text=True).stdout
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e9
+print(json.dumps([out, time.perf_counter() - start, peak]))
+"""
+
+
+def process(*command, env=None):
+    """Run Python with these arguments: its output, seconds, and peak resident gigabytes (Linux)."""
+    command = [sys.executable, "-c", _WATCHER, sys.executable, *map(str, command)]
+    done = subprocess.run(command, capture_output=True, text=True, env=env)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return json.loads(done.stdout)
+
+
+def flags(options):
+    return [
+        f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
+        for name, value in options.items()
+    ]
+
+
+def semeval(data, language):
+    """The sources and options that compare one SemEval set, and its gold files."""
+    folder = data / "semeval" / language
+    gold = {name: folder / f"{name}.txt" for name in ("graded", "binary")}
+    if language == "latin":
+        return [data / LATIN], LATIN_OPTIONS | {"targets": folder / "targets.txt"}, gold
+    sources = [folder / f"corpus{number}.txt.xz" for number in (1, 2)]
+    return sources, {"pretokenized": True, "targets": folder / "targets.txt"}, gold
+
+
+@contextmanager
+def encoded(*sources, **options):
+    with TemporaryDirectory() as folder:
+        with local_workers() as workers:
+            corpus = encode(sources, Path(folder), Reading(**options), workers)
+        yield corpus
+
+
+def write_sentences(corpus, path):
+    """The same tokens as a file for gensim, a sentence on each line."""
+    words = np.array(corpus.words, object)
+    with path.open("w", encoding="utf-8") as stream:
+        for start, end in pairwise(corpus.sentence_starts.tolist()):
+            print(*words[corpus.tokens[start:end]], file=stream)
+
+
+def sgemm_rate():
+    """The best of several large float32 matrix products on one core, in GFLOP/s."""
+    square = np.ones((3000, 3000), np.float32)
+    with threadpool_limits(1):
+        runs = [timed(np.matmul, square, square, clock=time.process_time) for _ in range(5)]
+    return 2 * 3000**3 / min(seconds for _, seconds in runs) / 1e9
+
+
+def table(title, headers, rows):
+    def cell(value):
+        if isinstance(value, float | np.floating):
+            return (
+                f"{value:.3f}"
+                if abs(value) < 1
+                else f"{value:,.2f}"
+                if abs(value) < 100
+                else f"{value:,.0f}"
+            )
+        return "–" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
+
+    lines = [headers, ["---"] * len(headers), *([cell(value) for value in row] for row in rows)]
+    print(
+        f"### {title}\n", *(f"| {' | '.join(line)} |" for line in lines), "", sep="\n", flush=True
+    )

@@ -1,0 +1,104 @@
+"""The trainer beside gensim's on the Wikipedia sample: speed on one core, and quality."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+from common import WIKIPEDIA, encoded, run_parts, sgemm_rate, table, timed, write_sentences
+from gensim.models import Word2Vec
+from scipy.stats import spearmanr
+from threadpoolctl import threadpool_limits
+
+from senseshift import Space
+from senseshift.options.reading import Reading
+from senseshift.options.training import Training
+from senseshift.spaces import steps
+from senseshift.spaces.training import Job, vocabulary
+from senseshift.spaces.word2vec import cut_pieces
+from senseshift.workers import ignore
+
+TRAINING = Training(dim=300, window=10, negative=5, min_count=10, epochs=5)
+PAIRS = {
+    "MEN": ("MEN_dataset_natural_form_full", 1, 2),
+    "WordSim-353": ("wordsim353.tsv", 2, 2),
+    "SimLex": ("SimLex-999.txt", 1, 3),
+}
+
+
+def quality(space, data):
+    for name, header_lines, column in PAIRS.values():
+        lines = (data / "relatedness" / name).read_text().lower().splitlines()[header_lines:]
+        rows = [row for row in map(str.split, lines) if row[0] in space and row[1] in space]
+        a, b = (np.array([space[row[side]] for row in rows]) for side in (0, 1))
+        cosines = (a * b).sum(1) / np.linalg.norm(a, axis=1) / np.linalg.norm(b, axis=1)
+        yield spearmanr(cosines, [float(row[column]) for row in rows]).statistic
+
+
+def ours(part, model, threads=1, clock=time.perf_counter):
+    job = Job(part, vocabulary(part, 10), replace(TRAINING, model=model), Reading())
+    replace(job, training=replace(job.training, dim=1, epochs=1)).run(1, ignore)  # compiles
+    return timed(job.run, threads, ignore, clock=clock)
+
+
+def gensim(path, model):
+    peer = Word2Vec(
+        vector_size=300, window=10, negative=5, min_count=10, sg=model == "skipgram", workers=1
+    )
+    peer.build_vocab(corpus_file=str(path))
+    _, seconds = timed(
+        peer.train,
+        corpus_file=str(path),
+        total_words=peer.corpus_total_words,
+        epochs=5,
+        clock=time.process_time,
+    )
+    return Space(peer.wv.index_to_key, peer.wv.vectors), seconds
+
+
+def skipgram_gigaflop(part):
+    """Three products of a step's rows with its eight targets, without padding, over all epochs."""
+    sampler = steps.make_sampler(vocabulary(part, 10), part.counts, TRAINING)
+    drawn, corpus = steps.empty_steps(part.token_count, sampler), part.corpus
+    count = steps.draw_steps(
+        corpus.tokens, corpus.sentence_starts, cut_pieces(part), sampler, 1, drawn
+    )
+    rows = int((drawn.bounds[:count, steps.END] - drawn.bounds[:count, steps.FIRST]).sum())
+    return TRAINING.epochs * rows * steps.TILE * TRAINING.dim * 6 / 1e9
+
+
+def one_core(data):
+    with encoded(data / WIKIPEDIA) as corpus, threadpool_limits(1):
+        part, path, rows = corpus.whole(), corpus.folder / "sentences.txt", []
+        write_sentences(corpus, path)
+        tokens = TRAINING.epochs * part.token_count
+        for model in ("cbow", "skipgram"):
+            (space, seconds), (peer, peer_seconds) = (
+                ours(part, model, clock=time.process_time),
+                gensim(path, model),
+            )
+            rows.append([f"{model}, gensim", tokens / peer_seconds, 1.0, *quality(peer, data)])
+            rows.append(
+                [
+                    f"{model}, senseshift",
+                    tokens / seconds,
+                    peer_seconds / seconds,
+                    *quality(space, data),
+                ]
+            )
+        table("One core, by CPU time", ["Trainer", "Tokens/s", "Ratio", *PAIRS], rows)
+        rate, peak = skipgram_gigaflop(part) / seconds, sgemm_rate()
+        table("Skip-gram's arithmetic", ["GFLOP/s", "sgemm", "Share"], [[rate, peak, rate / peak]])
+
+
+def lock_free(data):
+    with encoded(data / WIKIPEDIA) as corpus:
+        part, rows = corpus.whole(), []
+        for model in ("skipgram", "cbow"):
+            runs = [(ours(part, model, 1), ours(part, model, 2)) for _ in range(2)]
+            one, two = (min(run[side][1] for run in runs) for side in (0, 1))
+            rows.append([model, one, two, one / two, *quality(runs[0][1][0], data)])
+    table("Lock-free, best of two", ["Model", "One core, s", "Two cores, s", "Ratio", *PAIRS], rows)
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, one_core, lock_free)

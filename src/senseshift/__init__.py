@@ -1,0 +1,33 @@
+"""Which words changed meaning, how sure you can be, and what the evidence is."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from senseshift.api.comparing import compare as compare
+    from senseshift.api.loading import load as load
+    from senseshift.api.result import Result as Result
+    from senseshift.api.training import train as train
+    from senseshift.errors import InputError as InputError
+    from senseshift.spaces.space import Space as Space
+
+# Each name is imported on first use, so that `senseshift --help` loads no heavy library.
+_HOMES = {
+    "InputError": "errors",
+    "Result": "api.result",
+    "Space": "spaces.space",
+    "compare": "api.comparing",
+    "load": "api.loading",
+    "train": "api.training",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'senseshift' has no attribute {name!r}")
+    return getattr(import_module(f"senseshift.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

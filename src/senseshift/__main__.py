@@ -1,0 +1,3 @@
+from senseshift.cli.main import main
+
+main()

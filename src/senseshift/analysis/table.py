@@ -1,0 +1,91 @@
+"""Builds the table of changes: a row for each word, most changed first."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from senseshift.corpus.encoded import Part
+from senseshift.errors import listing, note
+from senseshift.spaces.space import Space
+
+LEADING_COLUMNS = ("word", "rank", "score", "changed", "status")
+TEST_COLUMNS = ("p_value", "q_value", "effect", "effect_low", "effect_high")
+RESERVED_COLUMNS = (
+    *LEADING_COLUMNS,
+    *("count_1", "count_2", "documents_1", "documents_2", "encoder_score"),
+    *TEST_COLUMNS,
+)
+
+
+def corpus_counts(parts: Sequence[Part]) -> pl.DataFrame:
+    """Every word of the parts, with its uses and documents in each."""
+    uses = {f"count_{n}": part.counts for n, part in enumerate(parts, 1)}
+    documents = {f"documents_{n}": part.document_counts for n, part in enumerate(parts, 1)}
+    table = pl.DataFrame({"word": parts[0].corpus.words, **uses, **documents})
+    return table.filter(pl.sum_horizontal(list(uses)) > 0)
+
+
+def space_counts(spaces: Sequence[Space]) -> pl.DataFrame:
+    """The same for spaces. What a space does not know is null."""
+    words = pl.Series("word", list(dict.fromkeys(w for s in spaces for w in s.words)), pl.String)
+    table = words.to_frame()
+    for n, space in enumerate(spaces, 1):
+        known = (
+            {}
+            if space.counts is None
+            else dict(zip(space.words, space.counts.tolist(), strict=True))
+        )
+        table = table.with_columns(pl.Series(f"count_{n}", [known.get(w) for w in words], pl.Int64))
+    return table.with_columns(
+        pl.lit(None, pl.Int64).alias(f"documents_{n}") for n in range(1, len(spaces) + 1)
+    )
+
+
+def build_table(
+    counts: pl.DataFrame,
+    scores: pl.DataFrame,
+    spaces: Sequence[Space],
+    targets: Sequence[str],
+) -> pl.DataFrame:
+    """A row for each target and each word of a space."""
+    words = dict.fromkeys([*(word for space in spaces for word in space.words), *targets])
+    table = pl.DataFrame({"word": list(words)}).join(counts, on="word", how="left")
+    if counts["documents_1"].null_count() == 0:
+        table = table.fill_null(0)
+    seen = [
+        (pl.col(f"count_{n}").fill_null(0) > 0) | pl.col("word").is_in(list(space.words))
+        for n, space in enumerate(spaces, 1)
+    ]
+    table = (
+        table.join(scores.fill_nan(None), on="word", how="left")
+        .with_columns(status=_status(seen), uses=pl.sum_horizontal(pl.col(r"^count_\d+$")))
+        .sort("score", "uses", "word", descending=[True, True, False], nulls_last=True)
+        .with_columns(
+            rank=pl.when(pl.col("score").is_not_null()).then(pl.int_range(1, pl.len() + 1)),
+            changed=pl.when(pl.col("score").is_not_null()).then("changed"),
+        )
+    )
+    _note_unscored(table, targets)
+    return table.select(*LEADING_COLUMNS, pl.exclude(*LEADING_COLUMNS, "uses"))
+
+
+def _status(seen: list[pl.Expr]) -> pl.Expr:
+    return (
+        pl.when(pl.col("score").is_not_null()).then(pl.lit("scored"))
+        .when(~pl.any_horizontal(seen)).then(pl.lit("absent"))
+        .when(~seen[0] & seen[-1]).then(pl.lit("new"))
+        .when(seen[0] & ~seen[-1]).then(pl.lit("lost"))
+        .otherwise(pl.lit("too_rare"))
+    )  # fmt: skip
+
+
+def _note_unscored(table: pl.DataFrame, targets: Sequence[str]) -> None:
+    unscored = table.filter(pl.col("word").is_in(list(targets)) & (pl.col("status") != "scored"))
+    if len(unscored):
+        reasons = [
+            f"{word} ({status})" for word, status in unscored.select("word", "status").rows()
+        ]
+        note(
+            f"{len(unscored):,} targets are missing from a period and have no score: "
+            f"{listing(reasons)}. Check their spelling, or widen the periods."
+        )

@@ -1,0 +1,1 @@
+"""What users hold: the public functions and the result object."""

@@ -1,0 +1,85 @@
+"""The result of a comparison, as users hold it."""
+
+import os
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from senseshift.analysis.findings import Findings, write_findings
+from senseshift.evaluation.gold import Judgements, read_gold
+from senseshift.spaces.space import Space
+from senseshift.storage import RESULT
+from senseshift.workers import Progress, local_workers
+
+
+class Result:
+    """Made by `compare` and `load`."""
+
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+
+    def __repr__(self) -> str:
+        scored, changed = self.table["score"].count(), self.table["changed"].sum()
+        labels = " against ".join(self._findings.labels)
+        untested = "" if self._findings.run["tested"] else " (untested)"
+        return f"<Result: {labels}, {scored:,} words scored, {changed:,} changed{untested}>"
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """A row for each word, most changed first."""
+        return self._findings.table.clone()
+
+    @property
+    def spaces(self) -> tuple[Space, ...]:
+        """Each period's space, aligned with the others."""
+        return tuple(self._findings.spaces)
+
+    @property
+    def run(self) -> dict[str, Any]:
+        """The periods, settings, warnings, inputs and versions, as in `run.json`."""
+        return deepcopy(dict(self._findings.run))
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write a result folder. Only an earlier result is ever replaced."""
+        with RESULT.write(Path(folder), self._findings.run) as staging:
+            write_findings(self._findings, staging)
+
+    def evaluate(
+        self,
+        *,
+        graded: Judgements | None = None,
+        binary: Judgements | None = None,
+        column: str | None = None,
+        answers: str | os.PathLike[str] | None = None,
+        language: str = "answers",
+    ) -> dict[str, Any]:
+        """Agreement with human judgements, given as files or as mappings from word to number.
+
+        With `answers`, SemEval's answer files for the judged words are written in that folder.
+        """
+        from senseshift.evaluation.changes import evaluate, write_answers
+
+        gold = read_gold(graded, binary, self._findings.reading)
+        figures = evaluate(self.table, gold, column)
+        if answers is not None:
+            write_answers(self.table, gold.written, column, Path(answers), language)
+        return figures | {"tested": self._findings.run["tested"]}
+
+    def landmarks(
+        self,
+        *,
+        graded: Judgements | None = None,
+        binary: Judgements | None = None,
+        signals: str | None = None,
+        steps: int = 12,
+        threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> pl.DataFrame:
+        """SChME's accuracy and Spearman for several numbers of landmarks, without retraining."""
+        from senseshift.evaluation.landmarks import landmark_curve
+
+        gold = read_gold(graded, binary, self._findings.reading)
+        with local_workers(threads, progress) as workers:
+            return landmark_curve(self._findings, gold, signals, steps, workers)

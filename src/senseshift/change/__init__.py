@@ -1,0 +1,1 @@
+"""Arrays to numbers per word. Nothing here reads or writes a file."""

@@ -1,0 +1,99 @@
+"""The terminal: results on standard output; progress and warnings on standard error."""
+
+import json
+import logging
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rich import box, progress
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+out = Console(markup=False, highlight=False, emoji=False)
+err = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+LOG_SECONDS = 30
+
+# Control codes, and the marks that reorder the rest of a line.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain(value: object, style: str = "") -> Text:
+    """Users' text as text: neither markup nor escape codes take effect."""
+    return Text(_UNSAFE.sub(lambda match: ascii(match.group())[1:-1], str(value)), style)
+
+
+def say(message: str, style: str = "") -> None:
+    out.print(plain(message, style), soft_wrap=not out.is_terminal)
+
+
+def complain(kind: str, message: object, style: str) -> None:
+    err.print(Text.assemble((f"{kind}: ", style), plain(message)), soft_wrap=True)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Numbers are set to the right, with three decimals or with thousands marked."""
+    rows = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for number, header in enumerate(headers):
+        numeric = any(isinstance(row[number], int | float) for row in rows)
+        table.add_column(plain(header), justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(_cell, row))
+    out.print(table)
+
+
+def _cell(value: object) -> Text:
+    if isinstance(value, Text):
+        return value
+    if isinstance(value, int | float):
+        return Text(f"{value:,}" if isinstance(value, int) else f"{value:,.3f}")
+    return plain("–" if value is None else value)
+
+
+class Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        complain("Warning", record.getMessage(), "yellow")
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, float | None], Callable[[float], None]]]:
+    """A bar for the current stage. A log file gets a line for it, and one more now and then."""
+    bars = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(text_format_no_percentage="{task.completed:,.0f}"),
+        progress.TimeRemainingColumn(),
+        console=err,
+        transient=True,
+        disable=not err.is_terminal,
+    )
+
+    def start(name: str, total: float | None) -> Callable[[float], None]:
+        for earlier in bars.task_ids:
+            bars.update(earlier, visible=False)
+        number, logged = bars.add_task(name, total=total), time.monotonic()
+        task = bars.tasks[-1]
+        if bars.disable:
+            err.print(f"{name}...")
+
+        def advance(amount: float) -> None:
+            nonlocal logged
+            bars.advance(number, amount)
+            if bars.disable and time.monotonic() - logged > LOG_SECONDS:
+                logged = time.monotonic()
+                left = f"{task.percentage:.0f}%, about {task.time_remaining or 0:,.0f} s left"
+                err.print(f"{name}: {left if total else f'{task.completed:,.0f} so far'}")
+
+        return advance
+
+    with bars:
+        yield start

@@ -1,0 +1,57 @@
+"""The `senseshift` command."""
+
+import errno
+import io
+import logging
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from senseshift.cli import comparing, evaluating, spaces
+from senseshift.cli.console import Warnings, complain
+from senseshift.errors import InputError
+
+COMMANDS = (*comparing.COMMANDS, *evaluating.COMMANDS, *spaces.COMMANDS)
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in COMMANDS:
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print("senseshift", version("senseshift"))
+        raise typer.Exit
+
+
+@app.callback()
+def senseshift(
+    _: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """Find which words changed meaning between periods or communities."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has every script
+    logger, warnings = logging.getLogger("senseshift"), Warnings()
+    logger.addHandler(warnings)
+    try:
+        app(arguments, prog_name="senseshift")
+    except InputError as error:
+        complain("Error", error, "bold red")
+        sys.exit(2)
+    except OSError as error:
+        remedy = "Free some space" if error.errno == errno.ENOSPC else "Choose another place"
+        complain("Error", f"{error}. {remedy}, and run the command again.", "bold red")
+        sys.exit(2)
+    finally:
+        logger.removeHandler(warnings)

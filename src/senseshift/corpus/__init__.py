@@ -1,0 +1,1 @@
+"""Files to an encoded corpus. Text is read and tokenised once."""

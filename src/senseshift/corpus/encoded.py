@@ -1,0 +1,126 @@
+"""The encoded corpus: flat arrays on disk, mapped into memory as they are needed."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from senseshift.arrays import Ints
+from senseshift.compiled import kernel
+
+ARRAYS: dict[str, type[np.integer[Any]]] = {
+    "tokens": np.int32,
+    "sentence_starts": np.int64,
+    "document_starts": np.int64,
+    "source_starts": np.int64,
+    "token_spans": np.uint32,
+    "text": np.uint8,
+    "text_starts": np.int64,
+}
+
+
+class Corpus:
+    """One or more sources under one vocabulary. Each `_starts` array ends with the total."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.tokens = self._map("tokens")  # indexes into `words`
+        self.sentence_starts = self._map("sentence_starts")  # into `tokens`
+        self.document_starts = self._map("document_starts")  # into `tokens`
+        self.source_starts = self._map("source_starts")  # into the documents
+        self.text = self._map("text")  # the original sentences, in UTF-8
+        self.text_starts = self._map("text_starts")  # into `text`, for each sentence
+        # Where each token starts and ends, in bytes from the start of its original sentence.
+        self.token_spans = self._map("token_spans").reshape(-1, 2)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Another process maps the same files; it is not sent their contents.
+        return Corpus, (self.folder,)
+
+    @cached_property
+    def words(self) -> list[str]:
+        words: list[str] = json.loads((self.folder / "words.json").read_bytes())
+        return words
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
+
+    @cached_property
+    def names(self) -> pl.Series:
+        """Where each document came from: a file, or a row of one."""
+        return pl.read_parquet(self.folder / "names.parquet", glob=False).to_series()
+
+    @cached_property
+    def metadata(self) -> pl.DataFrame:
+        """The user's other columns as text, a row for each document."""
+        return pl.read_parquet(self.folder / "metadata.parquet", glob=False)
+
+    @property
+    def document_count(self) -> int:
+        return len(self.document_starts) - 1
+
+    def sentence(self, number: int) -> str:
+        """A sentence as it was written."""
+        start, end = self.text_starts[number : number + 2]
+        return self.text[start:end].tobytes().decode()
+
+    def whole(self) -> "Part":
+        return Part(self, "the corpus", np.arange(self.document_count))
+
+    def _map(self, name: str) -> Ints:
+        return np.asarray(np.memmap(self.folder / f"{name}.bin", ARRAYS[name], mode="r"))
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """Some documents of a corpus, in order: a period, a group, or the whole."""
+
+    corpus: Corpus
+    label: str
+    documents: Ints
+
+    @cached_property
+    def spans(self) -> Ints:
+        """Token ranges (start, end), one for each run of adjacent documents."""
+        first = np.diff(self.documents, prepend=-2) > 1
+        last = np.append(first[1:], True)[: len(first)]
+        starts = self.corpus.document_starts
+        return np.column_stack([starts[self.documents[first]], starts[self.documents[last] + 1]])
+
+    @property
+    def token_count(self) -> int:
+        return int(np.diff(self.spans).sum())
+
+    @property
+    def counts(self) -> Ints:
+        """Uses of each word of the corpus."""
+        return self._tallies[0]
+
+    @property
+    def document_counts(self) -> Ints:
+        """Documents that use each word of the corpus."""
+        return self._tallies[1]
+
+    @cached_property
+    def _tallies(self) -> tuple[Ints, Ints]:
+        uses, documents, last_seen = np.zeros((3, len(self.corpus.words)), np.int64)
+        corpus = self.corpus
+        _tally(corpus.tokens, corpus.document_starts, self.documents, uses, documents, last_seen)
+        return uses, documents
+
+
+@kernel
+def _tally(
+    tokens: Ints, starts: Ints, chosen: Ints, uses: Ints, documents: Ints, last_seen: Ints
+) -> None:
+    for document in chosen:
+        for position in range(starts[document], starts[document + 1]):
+            word = tokens[position]
+            uses[word] += 1
+            documents[word] += last_seen[word] != document + 1
+            last_seen[word] = document + 1

@@ -1,0 +1,1 @@
+"""Results and spaces against human judgements."""

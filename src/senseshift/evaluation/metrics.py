@@ -1,0 +1,49 @@
+"""Measures of agreement with human judgements. Each works along the last axis."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import rankdata
+
+from senseshift.arrays import Bools, Floats
+
+Metric = Callable[..., Floats]
+RESAMPLES = 2000
+
+
+def spearman(predicted: Floats, gold: Floats) -> Floats:
+    """NaN where either side is constant."""
+    a, b = (rankdata(x, axis=-1) - (x.shape[-1] + 1) / 2 for x in (predicted, gold))
+    return _ratio((a * b).sum(-1), np.sqrt((a * a).sum(-1) * (b * b).sum(-1)))
+
+
+def accuracy(predicted: Bools, gold: Bools) -> Floats:
+    return _ratio((predicted == gold).sum(-1), gold.shape[-1])
+
+
+def precision(predicted: Bools, gold: Bools) -> Floats:
+    return _ratio((predicted & gold).sum(-1), predicted.sum(-1))
+
+
+def recall(predicted: Bools, gold: Bools) -> Floats:
+    return _ratio((predicted & gold).sum(-1), gold.sum(-1))
+
+
+def f1(predicted: Bools, gold: Bools) -> Floats:
+    return _ratio(2 * (predicted & gold).sum(-1), predicted.sum(-1) + gold.sum(-1))
+
+
+def with_interval(name: str, metric: Metric, *columns: NDArray[Any]) -> dict[str, float | None]:
+    """A metric and its 95% percentile bootstrap interval over items. None where undefined."""
+    size, value = len(columns[0]), float(metric(*columns))
+    if np.isnan(value):
+        return dict.fromkeys([name, f"{name}_low", f"{name}_high"])
+    draws = np.random.default_rng(0).integers(size, size=(RESAMPLES, size))
+    low, high = np.nanquantile(metric(*(column[draws] for column in columns)), [0.025, 0.975])
+    return {name: value, f"{name}_low": float(low), f"{name}_high": float(high)}
+
+
+def _ratio(top: Any, bottom: Any) -> Floats:
+    return np.asarray(top / np.where(bottom > 0, bottom, np.nan))

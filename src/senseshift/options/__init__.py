@@ -1,0 +1,1 @@
+"""Settings, each declared once for both the command line and Python. Loads no heavy library."""

@@ -1,0 +1,16 @@
+"""Options for how work is done. None of them changes a result."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from senseshift.options.fields import Options, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Running(Options):
+    threads: int | None = option(None, "Cores to use; all by default.", minimum=1, maximum=4096)
+    progress: Callable[[str, float | None], Callable[[float], None]] | None = option(
+        None,
+        "Called with each stage's name and size; returns a function that takes the work done.",
+        command_line=False,
+    )

@@ -1,0 +1,23 @@
+"""What all figures share: their colours, and how they are saved."""
+
+from pathlib import Path
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from senseshift.errors import InputError
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+FORMATS = (".svg", ".pdf", ".png")
+
+
+def check_figure_name(path: Path) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"Cannot save a figure as {path}. End the name in .svg, .pdf or .png.")
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    check_figure_name(path)
+    with rc_context({"svg.hashsalt": "senseshift"}):
+        figure.savefig(path, dpi=200)

@@ -1,0 +1,1 @@
+"""A corpus to a space: trainers, vector files and neighbours."""

@@ -1,0 +1,68 @@
+"""Makes spaces from parts of a corpus, with whichever model is asked for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from senseshift.arrays import Floats, Ints
+from senseshift.corpus.encoded import Part
+from senseshift.errors import InputError
+from senseshift.options.reading import Reading
+from senseshift.options.training import Training
+from senseshift.spaces.space import Space
+from senseshift.spaces.word2vec import train_word2vec
+from senseshift.workers import Advance, Workers
+
+Trainer = Callable[[Part, Ints, Training, int, Advance], Floats]
+"""Takes a part, the words to keep, the options and a number of threads. Advances by tokens."""
+
+TRAINERS: dict[str, Trainer] = {"skipgram": train_word2vec, "cbow": train_word2vec}
+
+
+@dataclass(frozen=True)
+class Job:
+    """One space to train. Its options have no value left open."""
+
+    part: Part
+    word_ids: Ints
+    training: Training
+    reading: Reading
+
+    def run(self, threads: int, advance: Advance) -> Space:
+        part, training = self.part, self.training
+        matrix = TRAINERS[training.model](part, self.word_ids, training, threads, advance)
+        record = {
+            "settings": self.reading.record() | training.record(),
+            "documents": len(part.documents),
+            "tokens": part.token_count,
+        }
+        words = [part.corpus.words[word] for word in self.word_ids]
+        return Space(words, matrix, part.counts[self.word_ids], record)
+
+
+def vocabulary(part: Part, min_count: int | None, always: Sequence[str] = ()) -> Ints:
+    """The words with enough uses, most frequent first. Those in `always` need only one."""
+    counts, index, words = part.counts, part.corpus.index, part.corpus.words
+    keep = counts >= (min_count or 1)
+    named = [index[word] for word in always if word in index]
+    keep[named] = counts[named] > 0
+    if not keep.any():
+        raise InputError(
+            f"No word in {part.label} has the {min_count} uses that --min-count asks for: the "
+            f"most is {counts.max()}. Lower --min-count, or give more text."
+        )
+    # Ties go by spelling, so that text outside the part has no say in the order.
+    ids = np.array(sorted(np.flatnonzero(keep).tolist(), key=words.__getitem__))
+    return ids[np.argsort(-counts[ids], kind="stable")]
+
+
+def train_spaces(jobs: Sequence[Job], workers: Workers) -> list[Space]:
+    """Train side by side, longest job first; or, lock-free, one by one with every core on each."""
+    advance = workers.stage("Training", sum(job.part.token_count for job in jobs))
+    if any(job.training.lock_free for job in jobs):
+        return [job.run(workers.count, advance) for job in jobs]
+    order = sorted(range(len(jobs)), key=lambda number: -jobs[number].part.token_count)
+    spaces = workers.run_all([partial(jobs[number].run, 1, advance) for number in order])
+    return [spaces[order.index(number)] for number in range(len(jobs))]

@@ -1,0 +1,88 @@
+"""Runs independent tasks on an executor, and reports how far they have come."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from threading import Event
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+Result = TypeVar("Result")
+
+Advance = Callable[[float], None]
+"""Called with each amount of work done."""
+
+Progress = Callable[[str, float | None], Advance]
+"""Called with the name and size of each stage as it starts."""
+
+
+def ignore(amount: float) -> None:
+    """An `Advance` for work that nobody watches."""
+
+
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor
+    count: int
+    progress: Progress | None = None
+    stopping: Event = field(default_factory=Event)
+
+    def stage(self, name: str, total: float | None = None) -> Advance:
+        """Start a stage. Its `Advance` also ends a task early once the run is given up."""
+        report = self.progress(name, total) if self.progress else ignore
+
+        def advance(amount: float) -> None:
+            if self.stopping.is_set():
+                raise CancelledError
+            report(amount)
+
+        return advance
+
+    def run_all(self, tasks: Iterable[Callable[[], Result]]) -> list[Result]:
+        """The tasks' results in order. The first failure is raised as soon as it happens."""
+        futures = [self.executor.submit(task) for task in tasks]
+        for future in as_completed(futures):
+            future.result()
+        return [future.result() for future in futures]
+
+    def run(self, tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+        """Give the tasks' results in order, holding only a few tasks at a time."""
+        pending: deque[Future[Result]] = deque()
+        for task in tasks:
+            pending.append(self.executor.submit(task))
+            if len(pending) > 2 * self.count:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+def core_count() -> int:
+    """The cores that this process may use, which in a batch job are not all the machine's."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def local_workers(
+    threads: int | None = None, progress: Progress | None = None
+) -> Iterator[Workers]:
+    """Workers on this machine's cores.
+
+    BLAS is held to one thread: the tasks fill the cores, and a sum that BLAS splits
+    rounds differently for each number of threads.
+    """
+    import scipy.linalg  # noqa: F401  (a BLAS must be loaded before it can be limited)
+
+    count = threads or core_count()
+    with threadpool_limits(1), ThreadPoolExecutor(count) as executor:
+        workers = Workers(executor, count, progress)
+        try:
+            yield workers
+        finally:
+            workers.stopping.set()
+            executor.shutdown(cancel_futures=True)

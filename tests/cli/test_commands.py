@@ -1,0 +1,91 @@
+import subprocess
+import sys
+
+import pytest
+import toy
+
+import senseshift
+
+PERIODS = ["--by", "year", "--periods", "..1899,1900.."]
+
+
+@pytest.fixture
+def gold(tmp_path):
+    (tmp_path / "graded.txt").write_text("mouse\t1\nship\t0.1\ncow\t0.2\nsong\t0\nlute\t1\n")
+    (tmp_path / "binary.txt").write_text("mouse\t1\nship\t0\ncow\t0\nsong\t0\n")
+    return ["--graded", tmp_path / "graded.txt", "--binary", tmp_path / "binary.txt"]
+
+
+def test_compare_evaluate_and_landmarks(run, toy_csv, tmp_path, gold):
+    out = tmp_path / "out"
+    ran = run(
+        "compare", toy_csv, *PERIODS, "--method=schme", "--signals=cos", *toy.SMALL_FLAGS, "-o", out
+    )
+    first = next(line for line in ran.out.splitlines() if line.strip().startswith("1 "))
+    assert "mouse" in first
+    assert any(word in first for word in toy.WORDS["office"])
+    assert "untested" in ran.out
+    assert "Training" in ran.err
+
+    figures = run("evaluate", out, *gold, "--json").json
+    assert (figures["scored"], figures["total"], figures["recall"]) == (4, 5, 1)
+    assert "4 of 5" in run("evaluate", out, *gold).out
+
+    curve = run("landmarks", out, *gold, "--steps", 3, "--json").json
+    assert [row["landmarks"] for row in curve] == [12, 25, 51]
+    assert curve[-1]["spearman"] == figures["spearman"]
+    assert (out / "landmarks.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_groups_and_periods_agree(run, toy_csv, tmp_path):
+    common = ["compare", toy_csv, *toy.SMALL_FLAGS, "--json", "-o", tmp_path]
+    by_group = run(*common, "--by", "era", "--groups", "Early,Late").json
+    assert by_group["top"] == run(*common, *PERIODS).json["top"]
+
+
+def test_train_neighbors_and_export(run, toy_csv, tmp_path):
+    space, vectors = tmp_path / "space", tmp_path / "space.bin"
+    assert run("train", toy_csv, "--model", "cbow", *toy.SMALL_FLAGS, "-o", space).code == 0
+    assert run("export", space, vectors).code == 0
+    found = run("neighbors", space, "ship", "--top", 3, "--json").json
+    assert [list(item) for item in found] == [["word", "distance"]] * 3
+    assert found == run("neighbors", vectors, "ship", "--top", 3, "--json").json
+
+
+def test_demo(run, tmp_path):
+    summary = run("demo", "-o", tmp_path, "--method=schme", "--dim=16", "--epochs=1", "--json").json
+    assert [period["label"] for period in summary["periods"]] == ["1790..1899", "1946.."]
+    assert senseshift.load(tmp_path).table["score"].count() == summary["scored"] > 2000
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "Give two corpora, or divide one"),
+        (["nowhere.txt"], "nowhere.txt does not exist"),
+        (["--by", "date", "--periods", "..1,2.."], "'year', 'era', 'author'"),
+        (["--by", "year", "--periods", "1,2,3"], "two periods or groups, not 3"),
+        ([*PERIODS, "--targets", "nowhere.txt"], "nowhere.txt does not exist"),
+    ],
+)
+def test_a_mistake_exits_2_and_leaves_nothing(run, toy_csv, tmp_path, arguments, message):
+    ran = run("compare", toy_csv, *arguments, "-o", tmp_path / "out")
+    assert (ran.code, ran.out) == (2, "")
+    assert message in ran.err
+    assert not (tmp_path / "out").exists()
+
+
+def test_words_stay_text_in_the_terminal(run, tmp_path):
+    (tmp_path / "v.txt").write_text("3 2\na 1 0\n[bold]b 1 1\n\x1b[31mc 0 1\n")
+    out = run("neighbors", tmp_path / "v.txt", "a").out
+    assert "[bold]b" in out
+    assert "\\x1b[31mc" in out
+
+
+def test_help_loads_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "senseshift", "compare", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "--min-count" in done.stdout
+    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"numpy", "polars", "numba", "scipy", "matplotlib", "sklearn"}

@@ -1,0 +1,71 @@
+import json
+from dataclasses import dataclass
+
+import pytest
+import toy
+from hypothesis import settings
+
+import senseshift
+from senseshift.cli.main import main
+from senseshift.corpus.encoding import encode
+from senseshift.options.reading import Reading
+from senseshift.workers import local_workers
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def run(capsys):
+    """Run the command in this process."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Ran(stop.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def workers():
+    with local_workers(2) as workers:
+        yield workers
+
+
+@pytest.fixture
+def encoded(tmp_path_factory, workers):
+    """Encode sources with the given reading options."""
+
+    def encoded(*sources, **options):
+        return encode(sources, tmp_path_factory.mktemp("corpus"), Reading(**options), workers)
+
+    return encoded
+
+
+@pytest.fixture(scope="session")
+def toy_csv(tmp_path_factory):
+    path = tmp_path_factory.mktemp("toy") / "texts.csv"
+    toy.table().write_csv(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def schme_result():
+    targets = ["Mouse", "lute", "radar", "unicorn"]
+    return senseshift.compare(
+        toy.old_texts(), toy.new_texts(), method="schme", targets=targets, **toy.SMALL
+    )

@@ -1,0 +1,46 @@
+"""A made-up language of four topics, in which `mouse` moves from the farm to the office."""
+
+import numpy as np
+import polars as pl
+
+TOPICS = {
+    "farm": "cow pig hen barn hay goat sheep field plough grain horse fence",
+    "office": "desk screen file email printer laptop meeting cable report folder chair keyboard",
+    "sea": "ship sail wave anchor harbour deck storm crew mast tide island whale",
+    "music": "song drum flute choir tune violin chord piano rhythm concert harp singer",
+}
+WORDS = {topic: words.split() for topic, words in TOPICS.items()}
+SMALL = {"dim": 12, "min_count": 5, "epochs": 5, "sample": 0.0}
+SMALL_FLAGS = [f"--{name.replace('_', '-')}={value}" for name, value in SMALL.items()]
+
+
+def texts(seed, extra, documents=40, sentences=24):
+    """`extra` maps further words to the topic in which they are used."""
+    random = np.random.default_rng(seed)
+    topics = {t: words + [w for w in extra if extra[w] == t] for t, words in WORDS.items()}
+
+    def sentence():
+        words = random.choice(topics[random.choice(list(topics))], 7, replace=False)
+        return f"The {' '.join(words[:4])} and {' '.join(words[4:])}."
+
+    return [" ".join(sentence() for _ in range(sentences)) for _ in range(documents)]
+
+
+def old_texts():
+    return texts(1, {"mouse": "farm", "lute": "music"})
+
+
+def new_texts():
+    return texts(2, {"mouse": "office", "radar": "sea"})
+
+
+def table():
+    old, new = old_texts(), new_texts()
+    return pl.DataFrame(
+        {
+            "year": [*range(1850, 1850 + len(old)), *range(1950, 1950 + len(new))],
+            "era": ["Early"] * len(old) + ["Late"] * len(new),
+            "author": [f"author {n // 2}" for n in range(len(old) + len(new))],
+            "text": old + new,
+        }
+    )
