@@ -3,10 +3,9 @@
 import time
 from dataclasses import replace
 
-import numpy as np
 from common import WIKIPEDIA, encoded, run_parts, sgemm_rate, table, timed, write_sentences
 from gensim.models import Word2Vec
-from scipy.stats import spearmanr
+from judgements import PAIRS, quality
 from threadpoolctl import threadpool_limits
 
 from senseshift import Space
@@ -18,20 +17,6 @@ from senseshift.spaces.word2vec import cut_pieces
 from senseshift.workers import ignore
 
 TRAINING = Training(dim=300, window=10, negative=5, min_count=10, epochs=5)
-PAIRS = {
-    "MEN": ("MEN_dataset_natural_form_full", 1, 2),
-    "WordSim-353": ("wordsim353.tsv", 2, 2),
-    "SimLex": ("SimLex-999.txt", 1, 3),
-}
-
-
-def quality(space, data):
-    for name, header_lines, column in PAIRS.values():
-        lines = (data / "relatedness" / name).read_text().lower().splitlines()[header_lines:]
-        rows = [row for row in map(str.split, lines) if row[0] in space and row[1] in space]
-        a, b = (np.array([space[row[side]] for row in rows]) for side in (0, 1))
-        cosines = (a * b).sum(1) / np.linalg.norm(a, axis=1) / np.linalg.norm(b, axis=1)
-        yield spearmanr(cosines, [float(row[column]) for row in rows]).statistic
 
 
 def ours(part, model, threads=1, clock=time.perf_counter):

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from senseshift.api.comparing import compare as compare
     from senseshift.api.loading import load as load
+    from senseshift.api.placing import axis as axis
+    from senseshift.api.placing import plot as plot
+    from senseshift.api.relating import relatedness as relatedness
     from senseshift.api.result import Result as Result
     from senseshift.api.training import train as train
     from senseshift.errors import InputError as InputError
@@ -16,8 +19,11 @@ _HOMES = {
     "InputError": "errors",
     "Result": "api.result",
     "Space": "spaces.space",
+    "axis": "api.placing",
     "compare": "api.comparing",
     "load": "api.loading",
+    "plot": "api.placing",
+    "relatedness": "api.relating",
     "train": "api.training",
 }
 __all__ = list(_HOMES)

@@ -12,27 +12,42 @@ from senseshift.options.fields import sort_options
 from senseshift.options.reading import Reading
 from senseshift.options.running import Running
 from senseshift.options.training import Training
+from senseshift.spaces.pairs import space_from_pairs
 from senseshift.spaces.space import Space
 from senseshift.spaces.training import Job, train_spaces, vocabulary
 from senseshift.storage import SPACE
 
 GROUPS = (Reading, Training, Running)
+DEFAULTS = {"dim": 100, "min_count": 5, "epochs": 5}
+MODEL_DEFAULTS: dict[str, dict[str, Any]] = {
+    "counts": {"dim": None, "epochs": None},
+    "glove": {"epochs": 10},
+}
 
 
 def train(corpus: Source, *, output: str | os.PathLike[str] | None = None, **options: Any) -> Space:
     """Make a space from a corpus: a path, a data frame or an iterable of texts.
 
     The options are those of `senseshift train`, such as `model="cbow"` and `dim=300`. With
-    `output`, the space is also saved in that folder.
+    `output`, the space is also saved in that folder. With `design="pairs"`, the corpus is a table
+    of pairs, or an iterable of (row, context) or (row, context, amount).
     """
     reading, training, running = sort_options(options, *GROUPS)
-    training = training.with_defaults(dim=100, min_count=5, epochs=5)
     with workspace(running, SPACE, output) as (work, workers), collect_notes() as notes:
-        part = encode([corpus], work / "corpus", reading, workers).whole()
-        job = Job(part, vocabulary(part, training.min_count), training, reading)
-        (space,) = train_spaces([job], workers)
+        if training.design == "pairs":
+            advance = workers.stage("Counting pairs", 1)
+            space = space_from_pairs(corpus, training.settled(), reading, advance)
+        else:
+            training = default_training(training)
+            part = encode([corpus], work / "corpus", reading, workers).whole()
+            job = Job(part, vocabulary(part, training.min_count), training, reading)
+            (space,) = train_spaces([job], workers)
     record = {**space.record, "inputs": [describe_source(corpus)], "warnings": notes}
     space = replace(space, record=record)
     if output is not None:
         space.save(output)
     return space
+
+
+def default_training(training: Training) -> Training:
+    return training.with_defaults(**DEFAULTS | MODEL_DEFAULTS.get(training.model, {}))

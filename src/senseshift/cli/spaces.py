@@ -1,5 +1,6 @@
-"""`train`, `neighbors` and `export`."""
+"""Commands that make, query and write spaces."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,9 +9,17 @@ import typer
 import senseshift
 from senseshift.cli.console import print_json, print_table, progress_bars, say
 from senseshift.cli.parameters import CorpusPath, Json, Output, SpacePath, Top, with_options
+from senseshift.cli.placing import axis, plot
+from senseshift.cli.relating import relatedness
+from senseshift.errors import InputError
+from senseshift.options.distances import DISTANCES
 from senseshift.options.reading import Reading
 from senseshift.options.running import Running
-from senseshift.options.training import Training
+from senseshift.options.training import EXPONENT, SHIFT, SMOOTHING, WEIGHTINGS, Training
+
+Subwords = Annotated[
+    bool, typer.Option("--subwords", help="Add character n-grams, which also cover unseen words.")
+]
 
 
 @with_options(Reading, Training, Running)
@@ -18,21 +27,70 @@ def train(corpus: CorpusPath, output: Output, json: Json = False, **options: Any
     """Make word vectors from a corpus."""
     with progress_bars() as progress:
         space = senseshift.train(corpus, output=output, progress=progress, **options)
-    if json:
-        print_json({"output": str(output), "words": len(space), "dim": space.dim, **space.record})
-    else:
-        say(f"Saved {len(space):,} words in {space.dim:,} dimensions in {output}")
+    _print_saved(space, output, json)
 
 
-def neighbors(space: SpacePath, word: str, top: Top = 10, json: Json = False) -> None:
+def transform(
+    space: SpacePath,
+    output: Output,
+    weighting: Annotated[
+        str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(WEIGHTINGS)}.")
+    ] = None,
+    smoothing: Annotated[float, typer.Option(help="As for train.")] = SMOOTHING,
+    shift: Annotated[float, typer.Option(help="As for train.")] = SHIFT,
+    dim: Annotated[int | None, typer.Option(help="Reduce to this many dimensions by LSA.")] = None,
+    exponent: Annotated[float, typer.Option(help="As for train.")] = EXPONENT,
+    subwords: Subwords = False,
+    words: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With --subwords: unseen words to add.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Reweight a space, reduce it, and add subwords, in that order."""
+    from senseshift.evaluation.lexicon import read_labels
+    from senseshift.spaces.sources import open_space
+
+    if (weighting is None and dim is None and not subwords) or (words and not subwords):
+        raise InputError("Give --weighting, --dim or --subwords. --words needs --subwords.")
+    weighting = weighting or "none"
+    Training(
+        model="counts",
+        weighting=weighting,
+        smoothing=smoothing,
+        shift=shift,
+        dim=dim,
+        exponent=exponent,
+    )
+    unseen, made = read_labels(words) if words else (), open_space(space)
+    made = made.reweight(weighting, smoothing=smoothing, shift=shift)
+    made = made.reduce(dim, exponent=exponent) if dim else made
+    made = made.with_subwords(unseen) if subwords else made
+    made.save(output)
+    _print_saved(made, output, json)
+
+
+def neighbors(
+    space: SpacePath,
+    word: str,
+    top: Top = 10,
+    distance: Annotated[
+        str, typer.Option(metavar="NAME", help=f"One of {', '.join(DISTANCES)}.")
+    ] = "cosine",
+    subwords: Subwords = False,
+    json: Json = False,
+) -> None:
     """List the words nearest to a word."""
     from senseshift.spaces.sources import open_space
 
-    found = open_space(space).neighbors(word, top=top)
-    if json:
-        print_json([neighbor._asdict() for neighbor in found])
-    else:
-        print_table(["word", "distance"], found)
+    vectors = open_space(space).with_subwords([word]) if subwords else open_space(space)
+    _print_rows(["word", "distance"], vectors.neighbors(word, top=top, distance=distance), json)
+
+
+def contexts(space: SpacePath, word: str, top: Top = 10, json: Json = False) -> None:
+    """List the named dimensions in which a word of a count space is largest."""
+    from senseshift.spaces.sources import open_space
+
+    _print_rows(["context", "weight"], open_space(space).contexts(word, top=top), json)
 
 
 def export(
@@ -48,4 +106,18 @@ def export(
     open_space(space).export(file, binary=binary)
 
 
-COMMANDS = (train, neighbors, export)
+def _print_saved(space: "senseshift.Space", output: Path, json: bool) -> None:
+    if json:
+        print_json({"output": str(output), "words": len(space), "dim": space.dim, **space.record})
+    else:
+        say(f"Saved {len(space):,} words in {space.dim:,} dimensions in {output}")
+
+
+def _print_rows(headers: list[str], rows: Sequence[Sequence[object]], json: bool) -> None:
+    if json:
+        print_json([dict(zip(headers, row, strict=True)) for row in rows])
+    else:
+        print_table(headers, rows)
+
+
+COMMANDS = (train, transform, neighbors, contexts, relatedness, axis, plot, export)

@@ -1,10 +1,16 @@
 """Options for making a space."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Self
 
-from senseshift.options.fields import Options, option
+from senseshift.errors import InputError
+from senseshift.options.fields import Options, flag, option
 
-MODELS = ("skipgram", "cbow")
+MODELS = ("skipgram", "cbow", "glove", "counts")
+DESIGNS = ("word", "document", "label", "pairs")
+SCALINGS = ("flat", "1/n", "linear")
+WEIGHTINGS = ("none", "l2", "probability", "observed-expected", "pmi", "ppmi", "ttest", "tfidf")
+SMOOTHING, SHIFT, EXPONENT = 1.0, 1.0, 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,3 +28,56 @@ class Training(Options):
     lock_free: bool = option(
         False, "Put every core on one model. Faster for one model, but not repeatable."
     )
+    design: str = option("word", "Counts: what a column stands for.", choices=DESIGNS)
+    columns: str | None = option(
+        None, "Counts: the table's columns that hold the labels or contexts.", metavar="NAMES"
+    )
+    value_column: str | None = option(
+        None, "Counts: the table's column that holds each pair's amount.", metavar="NAME"
+    )
+    scaling: str | None = option(
+        None, "Counts and GloVe: how a context fades with distance.", choices=SCALINGS
+    )
+    weighting: str | None = option(
+        None, "Counts: the reweighting; ppmi with --dim, else none.", choices=WEIGHTINGS
+    )
+    smoothing: float = option(
+        SMOOTHING, "PMI: the power of the context counts, such as 0.75.", minimum=0.0, maximum=1
+    )
+    shift: float = option(SHIFT, "PMI: subtract the logarithm of this.", minimum=1.0)
+    exponent: float = option(
+        EXPONENT, "LSA: the power of the singular values.", minimum=0.0, maximum=1
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        counts, pmi = self.model == "counts", self.weighting in (None, "pmi", "ppmi")
+        labelled = self.design in ("label", "pairs")
+        windowed = self.model in ("counts", "glove") and self.design == "word"
+        needs = {
+            "design": (counts, "--model counts"),
+            "weighting": (counts, "--model counts"),
+            "exponent": (counts, "--model counts"),
+            "smoothing": (counts and pmi, "--model counts and --weighting pmi or ppmi"),
+            "shift": (counts and pmi, "--model counts and --weighting pmi or ppmi"),
+            "scaling": (windowed, "--model glove, or counts with --design word"),
+            "columns": (labelled, "--design label or pairs"),
+            "value_column": (self.design == "pairs", "--design pairs"),
+        }
+        for declared in fields(self):
+            met, need = needs.get(declared.name, (True, ""))
+            if not met and getattr(self, declared.name) != declared.default:
+                raise InputError(f"{flag(declared.name)} has an effect only with {need}.")
+        if self.design == "label" and not self.columns:
+            raise InputError("--design label needs the column of labels, as in --columns party.")
+
+    def settled(self) -> Self:
+        """With the choices that are left to the model filled in."""
+        if self.model == "glove":
+            return self.with_defaults(scaling="1/n")
+        if self.model != "counts":
+            return self
+        return self.with_defaults(
+            scaling="flat" if self.design == "word" else None,
+            weighting="ppmi" if self.dim else "none",
+        )

@@ -11,19 +11,26 @@ from senseshift.corpus.encoded import Part
 from senseshift.errors import InputError
 from senseshift.options.reading import Reading
 from senseshift.options.training import Training
+from senseshift.spaces.counts import Named, train_counts
+from senseshift.spaces.glove import train_glove
 from senseshift.spaces.space import Space
 from senseshift.spaces.word2vec import train_word2vec
 from senseshift.workers import Advance, Workers
 
-Trainer = Callable[[Part, Ints, Training, int, Advance], Floats]
+Trainer = Callable[[Part, Ints, Training, int, Advance], Floats | Named]
 """Takes a part, the words to keep, the options and a number of threads. Advances by tokens."""
 
-TRAINERS: dict[str, Trainer] = {"skipgram": train_word2vec, "cbow": train_word2vec}
+TRAINERS: dict[str, Trainer] = {
+    "skipgram": train_word2vec,
+    "cbow": train_word2vec,
+    "glove": train_glove,
+    "counts": train_counts,
+}
 
 
 @dataclass(frozen=True)
 class Job:
-    """One space to train. Its options have no value left open."""
+    """One space to train. Its options leave nothing open but what the model itself chooses."""
 
     part: Part
     word_ids: Ints
@@ -31,15 +38,16 @@ class Job:
     reading: Reading
 
     def run(self, threads: int, advance: Advance) -> Space:
-        part, training = self.part, self.training
-        matrix = TRAINERS[training.model](part, self.word_ids, training, threads, advance)
+        part, training = self.part, self.training.settled()
+        made = TRAINERS[training.model](part, self.word_ids, training, threads, advance)
+        matrix, columns = made if isinstance(made, Named) else (made, None)
         record = {
             "settings": self.reading.record() | training.record(),
             "documents": len(part.documents),
             "tokens": part.token_count,
         }
         words = [part.corpus.words[word] for word in self.word_ids]
-        return Space(words, matrix, part.counts[self.word_ids], record)
+        return Space(words, matrix, part.counts[self.word_ids], record, columns)
 
 
 def vocabulary(part: Part, min_count: int | None, always: Sequence[str] = ()) -> Ints:
