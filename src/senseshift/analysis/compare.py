@@ -6,12 +6,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from senseshift.analysis import schme
+from senseshift.analysis import default, schme
 from senseshift.analysis.findings import Findings
 from senseshift.analysis.outcome import Plan
 from senseshift.analysis.pairing import read_landmarks
 from senseshift.analysis.table import build_table, corpus_counts, space_counts
 from senseshift.analysis.voters import choose_voters
+from senseshift.checkpoints import Checkpoint
 from senseshift.corpus.encoding import encode
 from senseshift.corpus.periods import count_parts, divide
 from senseshift.corpus.sources import as_path, describe_source
@@ -22,7 +23,7 @@ from senseshift.options.settings import Settings
 from senseshift.spaces.sources import is_space, open_space
 from senseshift.workers import Workers
 
-METHODS = {"schme": schme}
+METHODS = {"default": default, "schme": schme}
 LIBRARIES = ("senseshift", "numpy", "scipy", "numba", "polars", "scikit-learn")
 
 
@@ -41,12 +42,12 @@ def compare(sources: Sequence[Any], settings: Settings, work: Path, workers: Wor
             spaces = [open_space(source) for source in sources]
             # Imported vectors are spelled as they are, so the user's word lists stay as typed.
             reading = Reading.from_record(spaces[0].record.get("settings", {"pretokenized": True}))
-            plan = _plan(settings, reading, workers)
+            plan = make_plan(settings, reading, Checkpoint(work / "start"), workers)
             outcome, counts = method.from_spaces(spaces, plan), space_counts(spaces)
             sizes = [(s.record.get("documents"), s.record.get("tokens")) for s in spaces]
         else:
             reading = settings.reading
-            plan = _plan(settings, reading, workers)
+            plan = make_plan(settings, reading, Checkpoint(work / "start"), workers)
             corpus = encode(sources, work / "corpus", reading, workers)
             parts = divide(corpus, settings.division, labels)
             outcome, counts = method.from_corpus(parts, plan), corpus_counts(parts)
@@ -58,8 +59,10 @@ def compare(sources: Sequence[Any], settings: Settings, work: Path, workers: Wor
     run = {
         "command": "compare",
         "periods": [
-            {"label": label, "documents": documents, "tokens": tokens}
-            for label, (documents, tokens) in zip(labels, sizes, strict=True)
+            {"label": label, "documents": documents, "tokens": tokens, **more}
+            for label, (documents, tokens), more in zip(
+                labels, sizes, outcome.periods or [{}] * 2, strict=True
+            )
         ],
         "verdict": outcome.verdict,
         **outcome.details,
@@ -81,7 +84,9 @@ def source_labels(sources: Sequence[object]) -> list[str]:
     return [f"corpus {number}" for number in range(1, len(sources) + 1)]
 
 
-def _plan(settings: Settings, reading: Reading, workers: Workers) -> Plan:
+def make_plan(
+    settings: Settings, reading: Reading, checkpoint: Checkpoint, workers: Workers
+) -> Plan:
     options, method = settings.method, METHODS[settings.method.method]
     signals = method.VOTERS if options.signals is None else options.signals
     landmarks = read_landmarks(options, reading)
@@ -90,5 +95,6 @@ def _plan(settings: Settings, reading: Reading, workers: Workers) -> Plan:
         [] if options.targets is None else read_words(options.targets, reading),
         method.LANDMARKS if landmarks is None else landmarks,
         *choose_voters(signals, method.SIGNAL_NAMES),
+        checkpoint,
         workers,
     )

@@ -8,7 +8,7 @@ from numbers import Integral
 import numpy as np
 
 from senseshift.arrays import Floats, Ints
-from senseshift.change.alignment import procrustes
+from senseshift.change.alignment import procrustes, stable_landmarks
 from senseshift.change.signals import Aligned
 from senseshift.corpus.wordlists import read_words
 from senseshift.errors import InputError, listing, note
@@ -20,7 +20,7 @@ from senseshift.workers import Workers
 Landmarks = int | str | list[str]
 """A number of most frequent words, a rule such as "all", or the words themselves."""
 
-RULES = ("all",)
+RULES = ("all", "stable")
 
 
 def read_landmarks(method: Method, reading: Reading) -> Landmarks | None:
@@ -75,6 +75,8 @@ class Pairing:
 
     def landmark_rows(self, landmarks: Landmarks) -> Ints:
         count = count_landmarks(landmarks, self.words)
+        if landmarks == "stable":
+            return stable_landmarks(*self.matrices)
         if isinstance(landmarks, list):
             rows = {word: row for row, word in enumerate(self.words)}
             if missing := [word for word in landmarks if word not in rows]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import polars as pl
 
-from senseshift.analysis.outcome import Outcome, Plan
+from senseshift.analysis.models import train_models
+from senseshift.analysis.outcome import Outcome, Plan, untested_verdict
 from senseshift.analysis.pairing import Pairing, count_landmarks
 from senseshift.analysis.voters import able_voters, measure
 from senseshift.change.alignment import check_landmark_count
@@ -14,7 +15,7 @@ from senseshift.change.votes import soft_vote, vote
 from senseshift.corpus.encoded import Part
 from senseshift.errors import InputError
 from senseshift.spaces.space import Space
-from senseshift.spaces.training import Job, train_spaces, vocabulary
+from senseshift.spaces.training import Job, vocabulary
 
 DIM, MIN_COUNT, EPOCHS = 300, 10, 5
 VOTERS, LANDMARKS, THRESHOLD = "cos,map,freq", "all", 0.75
@@ -31,7 +32,7 @@ def from_corpus(parts: Sequence[Part], plan: Plan) -> Outcome:
         Job(part, words, training, plan.settings.reading)
         for part, words in zip(parts, (old, new), strict=True)
     ]
-    outcome = from_spaces(train_spaces(jobs, plan.workers), plan)
+    outcome = from_spaces(train_models(jobs, plan.checkpoint, plan.workers), plan)
     return replace(outcome, settings={**training.record(), **outcome.settings})
 
 
@@ -41,24 +42,25 @@ def from_spaces(spaces: Sequence[Space], plan: Plan) -> Outcome:
     pairing = pairing.turned(landmarks)
     pair = pairing.for_signals(plan.settings.method.neighbors, plan.workers)
     values = measure({**SIGNALS, **plan.own_signals}, pair)
-    voters = able_voters(plan.voters, values)
-    score = soft_vote(vote(values[name]) for name in voters)
+    votes = {name: vote(values[name]) for name in able_voters(plan.voters, values)}
+    score = soft_vote(votes.values())
     return Outcome(
         scores=pl.DataFrame(
             {"word": pair.words, "score": score, "changed": score > threshold, **values}
         ),
+        votes=votes,
         spaces=[pairing.old, pairing.new],
-        settings={"signals": voters, "threshold": threshold},
-        verdict=(
-            f"A word is marked as changed if its mean vote is above {threshold:g}. This verdict "
-            "is untested: it marks the top of the ranking even if nothing has changed."
-        ),
+        settings={"signals": list(votes), "threshold": threshold},
+        verdict=untested_verdict(threshold),
         details={"tested": False, "landmark_count": len(landmarks)},
     )
 
 
 def _threshold(plan: Plan) -> float:
-    threshold = plan.settings.method.threshold
+    options = plan.settings.method
+    if options.unit or options.stratify or options.seeds:
+        raise InputError("--unit, --stratify and --seeds belong to --method default, not to SChME.")
+    threshold = options.threshold
     if threshold is not None and threshold > 1:
         raise InputError(f"SChME's --threshold is a vote from 0 to 1, not {threshold:g}.")
     return THRESHOLD if threshold is None else threshold

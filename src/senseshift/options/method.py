@@ -7,22 +7,35 @@ from typing import Any
 
 from senseshift.options.fields import Options, option
 
-METHODS = ("schme",)
+METHODS = ("default", "schme")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Method(Options):
-    method: str = option("schme", "How change is measured.", choices=METHODS)
+    method: str = option("default", "How change is measured.", choices=METHODS)
     targets: str | os.PathLike[str] | Iterable[str] | None = option(
         None, "Words to score and show even when rare, one a line.", metavar="FILE"
     )
     signals: str | Sequence[str | Callable[[Any], Any]] | None = option(
-        None, "The signals that vote, such as cos,map,freq", metavar="NAMES"
+        None, "The signals that vote, from cos, uses, map, centroid and freq.", metavar="NAMES"
     )
     landmarks: int | str | os.PathLike[str] | Iterable[str] | None = option(
         None,
-        "The words to align on: all, the N most frequent, or those in a file.",
-        metavar="all|N|FILE",
+        "The words to align on: the stable ones, all, the N most frequent, or those in a file.",
+        metavar="stable|all|N|FILE",
     )
     neighbors: int = option(10, "Neighbours that map and centroid use.", minimum=2, maximum=1000)
-    threshold: float | None = option(None, "The vote above which a word has changed.", minimum=0.0)
+    threshold: float | None = option(
+        None,
+        "How many times the median effect a change must be (2); for schme, the vote (0.75).",
+        minimum=0.0,
+    )
+    unit: str | None = option(
+        None, "Permute all the documents of an author, say, together.", metavar="COLUMN"
+    )
+    stratify: str | None = option(
+        None, "Permute only within a genre, say, or an era.", metavar="COLUMN"
+    )
+    seeds: int | None = option(
+        None, "Trainings that each space is averaged over.", minimum=1, maximum=100
+    )

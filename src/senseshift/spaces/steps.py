@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from senseshift.arrays import Floats, Ints
-from senseshift.compiled import kernel
+from senseshift.compiled import draw, kernel
 from senseshift.options.training import Training
 
 CENTRES = 3
@@ -77,12 +77,12 @@ def draw_steps(
             sentence += 1
             first, stop = kept, min(sentence_starts[sentence], end)
             for position in range(start, stop):
-                state, chance, _ = _draw(state, 1)
+                state, chance, _ = draw(state, 1)
                 words[kept] = rows[tokens[position]]
                 kept += chance < keep[tokens[position]]
             start = stop
             for centre in range(first, kept if kept - first > 1 else first, CENTRES):
-                state, _, shrink = _draw(state, window)
+                state, _, shrink = draw(state, window)
                 reach, centre_end = window - int(shrink), min(centre + CENTRES, kept)
                 window_end = min(kept, centre_end + reach)
                 for window_start in range(max(first, centre - reach), window_end, span):
@@ -100,21 +100,10 @@ def draw_steps(
         for slot in range(centre_end - centre):
             targets[step, slot] = words[centre + slot]
         for slot in range(CENTRES, CENTRES + negative):
-            state, chance, row = _draw(state, spare)
+            state, chance, row = draw(state, spare)
             # Arithmetic in place of a branch, which would be mispredicted half the time.
             targets[step, slot] = row + (alias[row] - row) * (chance >= stay[row])
     return steps
-
-
-@kernel
-def _draw(state: np.uint64, choices: int) -> tuple[np.uint64, np.float32, np.int64]:
-    """SplitMix64: the next state, a chance in [0, 1) and a whole number below `choices`."""
-    state += np.uint64(0x9E3779B97F4A7C15)
-    bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    bits ^= bits >> np.uint64(31)
-    chance = np.float32(np.int32(bits & np.uint64(0xFFFFFF))) * np.float32(2.0**-24)
-    return state, chance, np.int64(((bits >> np.uint64(32)) * np.uint64(choices)) >> np.uint64(32))
 
 
 def _alias_table(weights: Floats) -> tuple[Floats, Ints]:

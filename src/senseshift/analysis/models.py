@@ -1,0 +1,95 @@
+"""Trains spaces as steps that are kept, and sizes them to the corpus."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from senseshift.arrays import Floats
+from senseshift.change.alignment import consensus
+from senseshift.checkpoints import Arrays, Checkpoint, Step, run_steps
+from senseshift.corpus.encoded import Part
+from senseshift.options.training import Training
+from senseshift.spaces.space import Space
+from senseshift.spaces.training import Job
+from senseshift.workers import Advance, Workers
+
+
+def train_models(jobs: Sequence[Job], after: Checkpoint, workers: Workers) -> list[Space]:
+    """Side by side; or, lock-free, one by one with every core on each."""
+    return [
+        _space(job, np.array(done["matrix"]))
+        for job, done in zip(jobs, _train(jobs, after, workers), strict=True)
+    ]
+
+
+def train_averaged(
+    jobs: Sequence[Job], seeds: int, after: Checkpoint, workers: Workers
+) -> list[Space]:
+    """Each job's space as the consensus of several trainings, normalised and centred."""
+    repeats = [
+        replace(job, training=replace(job.training, seed=_seed(job.training.seed, number)))
+        for job in jobs
+        for number in range(seeds)
+    ]
+    done = iter(_train(repeats, after, workers))
+    return [_space(job, consensus(next(done)["matrix"] for _ in range(seeds))) for job in jobs]
+
+
+def sized(training: Training, parts: Sequence[Part]) -> Training:
+    """Fill in the minimum count and the dimensions that suit this much text."""
+    tokens = int(
+        np.median([part.token_count for part in parts])
+        if len(parts) > 2
+        else min(p.token_count for p in parts)
+    )
+    min_count = training.min_count or (5 if tokens < 1_000_000 else 10)
+    shared = min(
+        int(((one.counts >= min_count) & (other.counts >= min_count)).sum())
+        for one, other in zip(parts, parts[1:], strict=False)
+    )
+    dim = min(16 * round(3 * tokens**0.25 / 16), 300, shared // 4)
+    return training.with_defaults(min_count=min_count, dim=max(dim, 2))
+
+
+def epochs_for(tokens: float) -> int:
+    """Small corpora are undertrained at word2vec's five."""
+    return int(np.clip(round(15 * (500_000 / tokens) ** 0.5), 5, 50))
+
+
+def seeds_for(training: Training, tokens: int) -> int:
+    """One training of a very large corpus varies little, and counting does not vary at all."""
+    return 1 if tokens > 50_000_000 or training.model == "counts" else 3
+
+
+def _space(job: Job, matrix: Floats) -> Space:
+    part = job.part
+    settings = job.reading.record() | job.training.record()
+    record = {"settings": settings, "documents": len(part.documents), "tokens": part.token_count}
+    return Space(
+        [part.corpus.words[w] for w in job.word_ids], matrix, part.counts[job.word_ids], record
+    )
+
+
+def _seed(seed: int, number: int) -> int:
+    return int(np.random.SeedSequence([seed, number]).generate_state(1)[0])
+
+
+def _train(jobs: Sequence[Job], after: Checkpoint, workers: Workers) -> list[Checkpoint]:
+    lock_free = any(job.training.lock_free for job in jobs)
+    steps = [
+        Step(
+            after.then("model", job.part.documents, job.word_ids, job.training.record()),
+            partial(_matrix, job, workers.count if lock_free else 1),
+            job.part.token_count,
+        )
+        for job in jobs
+    ]
+    if lock_free:
+        return [run_steps("Training", [step], workers)[0] for step in steps]
+    return run_steps("Training", steps, workers)
+
+
+def _matrix(job: Job, threads: int, advance: Advance) -> Arrays:
+    return {"matrix": job.run(threads, advance).matrix}

@@ -1,0 +1,108 @@
+"""Aligns the spaces of any number of periods, and sums each word's vectors on both sides of its cut."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from senseshift.analysis.pairing import Landmarks, Pairing
+from senseshift.arrays import Bools, Floats, Ints
+from senseshift.change.signals import Aligned, cosine_distance
+from senseshift.spaces.nearest import unit_rows
+from senseshift.spaces.space import Space
+from senseshift.workers import Workers
+
+
+def align_all(spaces: Sequence[Space], landmarks: Landmarks) -> tuple[list[Space], int]:
+    """Turn each space onto the sum of the later ones. Also gives the fewest landmarks used."""
+    aligned, later, counts = [spaces[-1]], spaces[-1], []
+    for space in reversed(spaces[:-1]):
+        pairing = Pairing(space, later)
+        rows = pairing.landmark_rows(landmarks)
+        aligned.insert(0, pairing.turned(rows).old)
+        later = merge([aligned[0], later])
+        counts.append(len(rows))
+    return aligned, min(counts)
+
+
+def merge(spaces: Sequence[Space]) -> Space:
+    """The sum of aligned spaces, with all their words."""
+    words = list(dict.fromkeys(word for space in spaces for word in space.words))
+    matrix, counts = (
+        np.zeros((len(words), spaces[0].dim), np.float32),
+        np.zeros(len(words), np.int64),
+    )
+    for space in spaces:
+        has, rows = _lookup(space, words)
+        matrix[has] += space.matrix[rows]
+        counts[has] += 0 if space.counts is None else space.counts[rows]
+    return Space(words, matrix, counts if all(s.counts is not None for s in spaces) else None)
+
+
+@dataclass(frozen=True)
+class Sides:
+    """Each word before its cut and from there on. Arrays start with an axis for the two sides."""
+
+    words: Sequence[str]
+    vectors: Floats
+    counts: Floats | None
+    tokens: Floats
+
+    @property
+    def complete(self) -> Bools:
+        """Which words have a vector on both sides."""
+        return np.asarray(self.vectors.any(axis=2).all(axis=0))
+
+    def for_signals(self, neighbors: int, workers: Workers) -> Aligned:
+        """The complete words."""
+        rows = np.flatnonzero(self.complete)
+        old, new = (unit_rows(side[rows]) for side in self.vectors)
+        before, after = (
+            (None, None) if self.counts is None else self.counts[:, rows] / self.tokens[:, rows]
+        )
+        return Aligned(
+            [self.words[row] for row in rows], old, new, before, after, neighbors, workers
+        )
+
+
+def split_at(spaces: Sequence[Space], words: Sequence[str], cuts: Ints) -> Sides:
+    vectors = np.zeros((2, len(words), spaces[0].dim), np.float32)
+    counts, tokens = np.zeros((2, 2, len(words)))
+    for period, space in enumerate(spaces):
+        (has, rows), sides = _lookup(space, words), (period >= cuts).astype(int)
+        uses = np.ones(len(space)) if space.counts is None else space.counts
+        vectors[sides[has], has] += (
+            space.matrix[rows] * np.sqrt(uses[rows], dtype=np.float32)[:, None]
+        )
+        counts[sides[has], has] += uses[rows]
+        tokens[sides, np.arange(len(words))] += space.record.get("tokens") or uses.sum()
+    counted = all(space.counts is not None for space in spaces)
+    return Sides(words, vectors, counts if counted else None, tokens)
+
+
+def vector_courses(spaces: Sequence[Space], words: Sequence[str]) -> tuple[Floats, Ints]:
+    """With no uses to test: each word's distance from its first vector, and its clearest cut."""
+    first, before, total = np.zeros((3, len(words), spaces[0].dim), np.float32)
+    distances = np.full((len(words), len(spaces)), np.nan)
+    lookups = [_lookup(space, words) for space in spaces]
+    for period, (space, (has, rows)) in enumerate(zip(spaces, lookups, strict=True)):
+        is_first = ~first[has].any(axis=1)
+        first[has[is_first]] = space.matrix[rows[is_first]]
+        distances[has, period] = cosine_distance(first[has], space.matrix[rows])
+        total[has] += space.matrix[rows]
+
+    present, seen = (~np.isnan(distances)).sum(axis=1), np.zeros(len(words))
+    clarity = np.full(distances.shape, -1.0)
+    for period, (space, (has, rows)) in enumerate(zip(spaces, lookups, strict=True)):
+        balance = (seen * (present - seen))[has]
+        apart = cosine_distance(before[has], total[has] - before[has])
+        clarity[has, period] = np.where(balance > 0, balance * apart, -1)
+        before[has] += space.matrix[rows]
+        seen[has] += 1
+    return distances, clarity.argmax(axis=1)
+
+
+def _lookup(space: Space, words: Sequence[str]) -> tuple[Ints, Ints]:
+    """The places in `words` of those that the space has, and their rows in it."""
+    rows = np.array([space.index.get(word, -1) for word in words], np.int64)
+    return np.flatnonzero(rows >= 0), rows[rows >= 0]

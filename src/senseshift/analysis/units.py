@@ -1,0 +1,80 @@
+"""Decides what is permuted: documents, the units of a column, or blocks of a single text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from senseshift.change.samples import FEWEST_UNITS
+from senseshift.corpus.encoded import Part
+from senseshift.corpus.periods import column
+from senseshift.corpus.uses import Units
+from senseshift.errors import InputError, listing, note
+
+BLOCKS, SHORTEST_BLOCK, LONGEST_BLOCK = 100, 20, 20_000
+
+
+def make_units(parts: Sequence[Part], unit: str | None, stratify: str | None) -> tuple[Units, str]:
+    """The units, and what a reader would call them."""
+    # In a long timeline a thin period does no harm: the units on each side of a cut are pooled.
+    few = FEWEST_UNITS if len(parts) == 2 else 2
+    undivided = [] if unit else [part for part in parts if len(part.documents) < few]
+    if len(parts) > 2 and 2 * len(undivided) <= len(parts):
+        undivided = []
+    size = int(np.clip(min(p.token_count for p in parts) // BLOCKS, SHORTEST_BLOCK, LONGEST_BLOCK))
+    spans = pl.concat(
+        _spans(part, size if part in undivided else None).with_columns(period=number)
+        for number, part in enumerate(parts)
+    ).filter(pl.col("end") > pl.col("start"))
+    if undivided:
+        note(
+            f"Too few documents to permute in {listing(part.label for part in undivided)}, so "
+            f"blocks of about {size:,} adjacent tokens stand in for them. If the sentences were "
+            "shuffled, the p-values are too small."
+        )
+
+    def labels(name: str | None, option: str) -> pl.Series:
+        if name is None:
+            return pl.Series([None] * len(spans), dtype=pl.String)
+        values = column(parts[0].corpus, name, option).gather(spans["document"])
+        if missing := spans["document"].filter(values.is_null()).n_unique():
+            fate = "each is a unit of its own" if option == "--unit" else "they form one stratum"
+            note(f"{missing:,} documents have no {name!r}, so {fate}.")
+        return values.str.to_lowercase()
+
+    own = pl.when(pl.col("name").is_null()).then("start")
+    spans = (
+        spans.with_columns(name=labels(unit, "--unit"), stratum=labels(stratify, "--stratify"))
+        .with_columns(unit=pl.struct("period", "name", own).rank("dense"))
+        .with_columns(size=(pl.col("end") - pl.col("start")).sum().over("unit", "stratum"))
+        # An author of several genres goes with the one that holds most of their text.
+        .with_columns(pl.col("stratum").sort_by("size", "start").last().over("unit"))
+        .with_columns(pl.col("stratum").fill_null("").rank("dense"))
+        .with_columns(unit=pl.struct("stratum", "unit").rank("dense") - 1)
+        .sort("unit", "start")
+    )
+    each = spans.unique("unit", keep="first", maintain_order=True)
+    if each.group_by("stratum").agg(pl.col("period").n_unique())["period"].max() == 1:
+        raise InputError(
+            f"No value of {stratify!r} occurs in two periods, so nothing can be permuted within "
+            "one. Give --stratify a column that cuts across the periods, such as genre."
+        )
+    arrays = spans.select("start", "end", "unit"), each["period"], each["stratum"]
+    units = Units(*(np.array(values.to_numpy(), np.int64, order="C") for values in arrays))
+    return units, f"{unit} units" if unit else "blocks of text" if undivided else "documents"
+
+
+def _spans(part: Part, block: int | None) -> pl.DataFrame:
+    """The part's documents, or else blocks of whole sentences in them."""
+    corpus = part.corpus
+    starts, ends = (corpus.document_starts[part.documents + side] for side in (0, 1))
+    if block is None:
+        return pl.DataFrame({"start": starts, "end": ends, "document": part.documents})
+    frames = []
+    for document, start, end in zip(part.documents, starts, ends, strict=True):
+        marks = np.arange(start, end, block)
+        next_sentence = corpus.sentence_starts[np.searchsorted(corpus.sentence_starts, marks)]
+        cuts = np.union1d(np.where(next_sentence - marks < block, next_sentence, marks), [end])
+        documents = np.full(len(cuts) - 1, document)
+        frames.append(pl.DataFrame({"start": cuts[:-1], "end": cuts[1:], "document": documents}))
+    return pl.concat(frames)

@@ -1,0 +1,120 @@
+"""The sampled uses of the scored words as vectors, in a form that any worker can open."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from senseshift.arrays import Floats, Ints
+from senseshift.change.contexts import Contexts, rarity_weights, use_vectors
+from senseshift.change.drift import drift_sums, drift_vectors
+from senseshift.change.samples import Sample, by_unit
+from senseshift.checkpoints import Arrays, Checkpoint, Step, run_steps, save_arrays
+from senseshift.corpus.encoded import Corpus, Part
+from senseshift.corpus.uses import Units, Uses, sample_uses
+from senseshift.spaces.space import Space
+from senseshift.workers import Advance, Workers
+
+DRIFT_WORDS = 2000
+BLOCK_USES, BLOCK_WORDS = 200_000, 1000
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Words go by their number in the list that was sampled."""
+
+    corpus: Corpus
+    stored: Checkpoint
+    window: int
+    period_count: int
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Usage, (self.corpus, self.stored, self.window, self.period_count)
+
+    @cached_property
+    def word_ids(self) -> Ints:
+        return self.stored["word_ids"]
+
+    @cached_property
+    def uses(self) -> Uses:
+        return Uses(self.stored["uses"], self.stored["starts"])
+
+    @cached_property
+    def units(self) -> Units:
+        return Units(*(self.stored[name] for name in Units._fields))
+
+    @cached_property
+    def contexts(self) -> Contexts:
+        corpus, stored = self.corpus, self.stored
+        return Contexts(
+            corpus.tokens, corpus.sentence_starts, stored["rows"], stored["vectors"], self.window
+        )
+
+    def sample(self, word: int) -> Sample:
+        positions, units = self.uses.of(word)
+        vectors = use_vectors(self.contexts, positions)
+        return by_unit(vectors, units, self.units.periods, self.units.strata)
+
+    def blocks(self, words: Ints) -> list[Ints]:
+        """Runs of words that take about equally long."""
+        costs = np.maximum(np.diff(self.uses.starts)[words], BLOCK_USES // BLOCK_WORDS)
+        return np.split(words, np.flatnonzero(np.diff(np.cumsum(costs) // BLOCK_USES)) + 1)
+
+    def run(
+        self, stage: str, work: Callable[..., Arrays], words: Ints, workers: Workers,
+        *shared: Any, each: Sequence[Ints] = (),
+    ) -> Callable[[str], Any]:  # fmt: skip
+        """Call `work(usage, block, *shared, *each, advance)` for blocks of the words.
+
+        The arrays in `each` have a value for every sampled word, and `work` gets its block's.
+        Returns a function that gives the blocks' arrays of one name, joined.
+        """
+        steps = []
+        for block in self.blocks(words):
+            inputs = block, *shared, *(values[block] for values in each)
+            checkpoint = self.stored.then(work.__name__.strip("_"), *inputs)
+            steps.append(Step(checkpoint, partial(work, self, *inputs), len(block)))
+        done = run_steps(stage, steps, workers)
+        return lambda name: np.concatenate([checkpoint[name] for checkpoint in done])
+
+
+def find_usage(
+    parts: Sequence[Part], words: Sequence[str], units: Units, pooled: Space,
+    window: int, size: int, after: Checkpoint, workers: Workers,
+) -> Usage:  # fmt: skip
+    """Sample about `size` uses of each word in each period. `pooled` gives the contexts' vectors."""
+    corpus, tokens = parts[0].corpus, sum(part.token_count for part in parts)
+    word_ids, context_ids = (
+        np.array([corpus.index[word] for word in some], np.int64) for some in (words, pooled.words)
+    )
+    rows = np.full(len(corpus.words), -1, np.int32)
+    rows[context_ids] = np.arange(len(context_ids))
+    weights = rarity_weights(sum(part.counts[context_ids] for part in parts) / np.float64(tokens))
+    vectors = np.asarray(pooled.matrix * weights[:, None].astype(np.float32))
+    arrays = {"word_ids": word_ids, "rows": rows, "vectors": vectors, **units._asdict()}
+
+    def write(folder: Path) -> None:
+        advance = workers.stage("Finding uses", tokens)
+        uses = sample_uses(corpus, word_ids, units, size, folder / "uses.npy", advance)
+        save_arrays(folder, arrays | {"starts": uses.starts})
+
+    stored = after.then("uses", window, size, *arrays.values())
+    stored.fill(write)
+    return Usage(corpus, stored, window, len(parts))
+
+
+def measure_drift(usage: Usage, words: Ints, workers: Workers) -> Floats:
+    """Each period's drift, from the first of these words, which should be the most frequent."""
+    sums = usage.run("Measuring drift", _drift, words[:DRIFT_WORDS], workers)("sums")
+    return drift_vectors(sums.sum(axis=0))
+
+
+def _drift(usage: Usage, block: Ints, advance: Advance) -> Arrays:
+    sums = np.zeros((1, usage.period_count, 2 * usage.contexts.vectors.shape[1] + 1))
+    for word in block:
+        sums += drift_sums(*usage.sample(word).period_means(usage.period_count))
+        advance(1)
+    return {"sums": sums}

@@ -1,0 +1,88 @@
+"""Finished steps in the working folder, each named by a hash of all that it depends on.
+
+They let a run go on after a crash, and they carry data between the machines of a cluster.
+"""
+
+import hashlib
+import json
+import shutil
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from senseshift.workers import Advance, Workers
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A folder that appears whole or not at all. Small to pickle."""
+
+    path: Path
+
+    def then(self, kind: str, *inputs: object) -> "Checkpoint":
+        """The checkpoint of a step that follows from this one and from further inputs."""
+        digest = hashlib.sha256(self.path.name.encode())
+        for item in inputs:
+            if isinstance(item, np.ndarray):
+                digest.update(f"{item.dtype}{item.shape}".encode())
+                digest.update(np.ascontiguousarray(item).data)
+            else:
+                digest.update(json.dumps(item, sort_keys=True).encode())
+        return Checkpoint(self.path.with_name(f"{kind}-{digest.hexdigest()[:24]}"))
+
+    @property
+    def done(self) -> bool:
+        return self.path.is_dir()
+
+    def fill(self, write: Callable[[Path], object]) -> None:
+        """Unless the step is done, have `write` fill an empty folder, and put that in place."""
+        if self.done:
+            return
+        unfinished = self.path.with_name(f"unfinished-{uuid.uuid4().hex}")
+        unfinished.mkdir()
+        try:
+            write(unfinished)
+            if not self.done:  # on a cluster, a task that was thought lost may run twice
+                unfinished.rename(self.path)
+        finally:
+            shutil.rmtree(unfinished, ignore_errors=True)
+
+    def keep(self, compute: Callable[[], Arrays]) -> None:
+        self.fill(lambda folder: save_arrays(folder, compute()))
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return np.asarray(np.load(self.path / f"{name}.npy", mmap_mode="r"))
+
+
+@dataclass(frozen=True)
+class Step:
+    checkpoint: Checkpoint
+    compute: Callable[[Advance], Arrays]
+    size: float
+    """What `compute` advances by in all."""
+
+
+def save_arrays(folder: Path, arrays: Arrays) -> None:
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+
+
+def run_steps(stage: str, steps: Sequence[Step], workers: Workers) -> list[Checkpoint]:
+    """Run those of the steps that are not done yet, largest first."""
+    waiting = sorted((s for s in steps if not s.checkpoint.done), key=lambda step: -step.size)
+    if waiting:
+        advance = workers.stage(stage, sum(step.size for step in waiting))
+        workers.run_all(partial(_run, step, advance) for step in waiting)
+    return [step.checkpoint for step in steps]
+
+
+def _run(step: Step, advance: Advance) -> None:
+    step.checkpoint.keep(partial(step.compute, advance))

@@ -1,0 +1,80 @@
+"""Corpora with known answers: documents dealt at random, and changes planted in them."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from senseshift.arrays import Ints
+from senseshift.corpus.encoded import Corpus, Part
+
+_BLOCK = 1 << 24
+
+
+@dataclass(frozen=True)
+class Plant:
+    """`word` takes over `taken` uses of `donor`, and gives up `dropped` uses of its own."""
+
+    word: int
+    donor: int
+    taken: int
+    dropped: int = 0
+
+
+def deal(
+    corpus: Corpus,
+    shares: Sequence[float],
+    random: np.random.Generator,
+    units: pl.Series | None = None,
+) -> list[Part]:
+    """Deal the documents, or whole units of them, into parts with these shares of the units."""
+    numbers = np.arange(corpus.document_count)
+    if units is not None:
+        named = units.str.to_lowercase().rank("dense").cast(pl.Int64).fill_null(0).to_numpy()
+        numbers = np.unique(np.where(named > 0, -named, numbers), return_inverse=True)[1]
+    places = (random.permutation(numbers.max() + 1)[numbers] + 0.5) / (numbers.max() + 1)
+    hands = np.searchsorted(np.cumsum(shares) / np.sum(shares), places)
+    return [
+        Part(corpus, f"random part {n + 1}", np.flatnonzero(hands == n)) for n in range(len(shares))
+    ]
+
+
+def plant(
+    parts: Sequence[Part],
+    plants: Sequence[Sequence[Plant]],
+    folder: Path,
+    random: np.random.Generator,
+) -> list[Part]:
+    """The same parts of a copy of the corpus in `folder`, each with its own plants.
+
+    A use that is given up becomes the part's most frequent word, which says least about a context.
+    """
+    source = parts[0].corpus
+    shutil.copytree(source.folder, folder)
+    tokens = np.memmap(folder / "tokens.bin", source.tokens.dtype, mode="r+")
+    for part, changes in zip(parts, plants, strict=True):
+        positions = _positions(part, [word for c in changes for word in (c.word, c.donor)])
+        found = source.tokens[positions]
+        for change in changes:
+            own, foreign = (
+                random.permutation(positions[found == w]) for w in (change.word, change.donor)
+            )
+            tokens[own[: change.dropped]] = part.counts.argmax()
+            tokens[foreign[: change.taken]] = change.word
+    tokens.flush()
+    copy = Corpus(folder)
+    return [Part(copy, part.label, part.documents) for part in parts]
+
+
+def _positions(part: Part, words: Sequence[int]) -> Ints:
+    wanted = np.isin(np.arange(len(part.corpus.words)), words)
+    return np.concatenate(
+        [
+            first + np.flatnonzero(wanted[part.corpus.tokens[first : min(first + _BLOCK, end)]])
+            for start, end in part.spans
+            for first in range(start, max(end, start + 1), _BLOCK)
+        ]
+    )
