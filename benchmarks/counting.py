@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from common import WIKIPEDIA, encoded, flags, process, run_parts, table, timed
-from judgements import PAIRS, quality
+from judgements import report
 from scipy import sparse
 
 import senseshift
@@ -76,18 +76,21 @@ def memory(data):
 
 
 def command(data):
-    """The whole command, at its defaults and with a vocabulary of over 100,000 words."""
-    rows = []
-    for more in ({}, {"min_count": 2}):
+    """The whole command: at its defaults, and with vocabularies of up to 100,000 words and more."""
+    rows, spaces = [], []
+    for more in ({}, {"min_count": 5}, {"min_count": 2}):
         options = {"model": "counts", "weighting": "ppmi", "dim": 300} | more
         with TemporaryDirectory() as folder:
             arguments = ["train", data / WIKIPEDIA, *flags(options), "-o", folder]
             _, seconds, gigabytes = process("-m", "senseshift", *arguments)
-            space = senseshift.load(folder)
-        rows.append(
-            [" ".join(flags(options)), len(space), seconds, gigabytes, *quality(space, data)]
-        )
-    table("PPMI and LSA", ["Options", "Words", "Seconds", "Peak GB", *PAIRS], rows)
+            spaces.append(senseshift.load(folder))
+        rows.append([" ".join(flags(more)) or "defaults", len(spaces[-1]), seconds, gigabytes])
+    keys = ["spearman", "scored", "shared_spearman"]
+    rows = [
+        [*row, *map(men.get, keys)]
+        for row, men in zip(rows, report(spaces, data, "MEN"), strict=True)
+    ]
+    table("PPMI and LSA on MEN", ["Options", "Words", "Seconds", "Peak GB", *keys], rows)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import time
 import tracemalloc
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,7 +21,7 @@ from senseshift.options.training import Training
 from senseshift.spaces.training import Job, vocabulary
 from senseshift.workers import ignore
 
-DIM, SIZES, QUERIES = 300, (1_000_000, 3_000_000), 20
+DIM, MIN_COUNT, SIZES, QUERIES = 300, 10, (1_000_000, 3_000_000), 20
 MODELS = {
     "random": None,
     "raw": Training(model="counts"),
@@ -44,15 +45,16 @@ SEEDS = {
 
 
 def train(part, training):
-    word_ids = vocabulary(part, 5)
+    word_ids = vocabulary(part, MIN_COUNT)
     if training:
-        return Job(part, word_ids, default_training(training), Reading()).run(1, ignore)
+        training = default_training(replace(training, min_count=MIN_COUNT), part.token_count)
+        return Job(part, word_ids, training, Reading()).run(1, ignore)
     vectors = np.random.default_rng(1).standard_normal((len(word_ids), DIM), np.float32)
     return Space([part.corpus.words[word] for word in word_ids], vectors)
 
 
 def first_tokens(corpus, size):
-    return Part(corpus, "a part", np.arange(np.searchsorted(corpus.document_starts, size)))
+    return Part(corpus, "a part", np.flatnonzero(corpus.document_starts[:-1] < size))
 
 
 def costs(part, training):

@@ -18,11 +18,6 @@ from senseshift.spaces.training import Job, train_spaces, vocabulary
 from senseshift.storage import SPACE
 
 GROUPS = (Reading, Training, Running)
-DEFAULTS = {"dim": 100, "min_count": 5, "epochs": 5}
-MODEL_DEFAULTS: dict[str, dict[str, Any]] = {
-    "counts": {"dim": None, "epochs": None},
-    "glove": {"epochs": 10},
-}
 
 
 def train(corpus: Source, *, output: str | os.PathLike[str] | None = None, **options: Any) -> Space:
@@ -38,8 +33,8 @@ def train(corpus: Source, *, output: str | os.PathLike[str] | None = None, **opt
             advance = workers.stage("Counting pairs", 1)
             space = space_from_pairs(corpus, training.settled(), reading, advance)
         else:
-            training = default_training(training)
             part = encode([corpus], work / "corpus", reading, workers).whole()
+            training = default_training(training, part.token_count)
             job = Job(part, vocabulary(part, training.min_count), training, reading)
             (space,) = train_spaces([job], workers)
     record = {**space.record, "inputs": [describe_source(corpus)], "warnings": notes}
@@ -49,5 +44,10 @@ def train(corpus: Source, *, output: str | os.PathLike[str] | None = None, **opt
     return space
 
 
-def default_training(training: Training) -> Training:
-    return training.with_defaults(**DEFAULTS | MODEL_DEFAULTS.get(training.model, {}))
+def default_training(training: Training, tokens: int) -> Training:
+    if training.model == "counts":
+        # PMI overrates rare words, so they are left out where there is text to spare.
+        return training.with_defaults(min_count=5 if tokens < 1_000_000 else 10)
+    return training.with_defaults(
+        dim=100, min_count=5, epochs=10 if training.model == "glove" else 5
+    )

@@ -38,7 +38,8 @@ def read_labels(path: str | os.PathLike[str], encoding: str | None = None) -> di
     for number, row in enumerate(rows[:_TITLE_LINES]):
         names = [cell.lower() for cell in row]
         if "word" in names and ("label" in names or number == 0):
-            note(f"{path}: read all up to {lines[number]!r} as a header.")
+            if number or "label" not in names:
+                note(f"{path}: read all up to {lines[number]!r} as a header.")
             word_at, rows = names.index("word"), rows[number + 1 :]
             label_at = names.index("label") if "label" in names else int(word_at == 0)
             break
