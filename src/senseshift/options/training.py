@@ -1,5 +1,6 @@
 """Options for making a space."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Self
 
@@ -29,7 +30,7 @@ class Training(Options):
         False, "Put every core on one model. Faster for one model, but not repeatable."
     )
     design: str = option("word", "Counts: what a column stands for.", choices=DESIGNS)
-    columns: str | None = option(
+    columns: str | Sequence[str] | None = option(
         None, "Counts: the table's columns that hold the labels or contexts.", metavar="NAMES"
     )
     value_column: str | None = option(

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy import sparse
 
 from senseshift.arrays import Floats, Ints
@@ -18,7 +19,6 @@ from senseshift.spaces.matrices import (
     dense,
     has_negatives,
     inverse,
-    is_dense,
     row_sums,
     squared_lengths,
 )
@@ -45,8 +45,9 @@ class Rows:
     def vector(self, row: int) -> Floats:
         return np.asarray(dense(self.matrix[[row]])[0], np.float64)
 
-    def cosines(self, vector: Floats) -> Floats:
-        products = self.matrix @ vector * inverse(np.sqrt(self.squares * (vector @ vector)))
+    def cosines(self, vector: Floats, precision: DTypeLike = np.float64) -> Floats:
+        unit = (vector * inverse(np.sqrt(vector @ vector))).astype(precision)
+        products = self.matrix @ unit * inverse(np.sqrt(self.squares))
         return np.asarray(np.clip(products, -1, 1))
 
     def shared(self, vector: Floats) -> tuple[Ints, Floats, Floats]:
@@ -64,9 +65,8 @@ Distance = Callable[[Floats, Rows], Floats]
 
 
 def cosine(vector: Floats, rows: Rows) -> Floats:
-    # Single precision spares a copy of the matrix; the metrics below need double near zero.
-    single = is_dense(rows.matrix) and rows.matrix.dtype == np.float32
-    return 1 - rows.cosines(vector.astype(np.float32) if single else vector)
+    # The matrix's own precision spares a copy of it; the metrics below need double near zero.
+    return 1 - rows.cosines(vector, np.result_type(rows.matrix.dtype, np.float32))
 
 
 def angular(vector: Floats, rows: Rows) -> Floats:

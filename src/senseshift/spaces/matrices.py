@@ -34,6 +34,10 @@ class Residuals:
         return len(self.left), len(self.right)
 
     @property
+    def dtype(self) -> Any:
+        return self.observed.dtype
+
+    @property
     def T(self) -> "Residuals":
         return Residuals(self.observed.T.tocsr(), self.right, self.left)
 

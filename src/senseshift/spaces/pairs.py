@@ -89,6 +89,8 @@ def _tuples(source: Any, training: Training, reading: Reading) -> Iterator[Pair]
                 f"Item {number} is {item!r:.60}, not (row, context) or (row, context, amount)."
             )
         row, context, amount = (*item, 1)[:3]
+        if isinstance(amount, str) and amount.isalpha():
+            raise InputError(f"Item {number}: a context of two parts goes in a tuple of its own.")
         parts = context if isinstance(context, tuple | list) else (context,)
         yield str(row), tuple(map(str, parts)), _amount(str(amount), f"Item {number}")
 
@@ -103,8 +105,5 @@ def _amount(text: str, where: str) -> float:
     except ValueError:
         amount = math.nan
     if not 0 <= amount < 1e30:
-        raise InputError(
-            f"{where}: an amount is a number from 0 to 1e30, not {text!r:.60}. From Python, a "
-            "context of two parts goes in a tuple of its own."
-        )
+        raise InputError(f"{where}: an amount is a number from 0 to 1e30, not {text!r:.60}.")
     return amount

@@ -97,6 +97,8 @@ class Space:
         """The nearest words, nearest first. Those infinitely far are no neighbours."""
         row, rows = self.row(word), self._rows
         distances = choose_distance(distance, rows)(rows.vector(row), rows)
+        if not rows.squares[row]:
+            note(f"The vector of {word!r} is all zeros, so its neighbours mean nothing.")
         order = np.argsort(distances, kind="stable")
         order = order[order != row][:top]
         if not np.isfinite(distances[order]).all():
