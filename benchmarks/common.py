@@ -14,8 +14,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from senseshift.analysis.compare import METHODS, make_plan
+from senseshift.checkpoints import Checkpoint
 from senseshift.corpus.encoding import encode
+from senseshift.options.fields import sort_options
 from senseshift.options.reading import Reading
+from senseshift.options.settings import GROUPS, Settings
 from senseshift.workers import core_count, local_workers
 
 LANGUAGES = ("english", "german", "latin", "swedish")
@@ -94,6 +98,14 @@ def encoded(*sources, **options):
         with local_workers() as workers:
             corpus = encode(sources, Path(folder), Reading(**options), workers)
         yield corpus
+
+
+def analyse(parts, work=None, **options):
+    """A method's scores for parts of an encoded corpus. Calls that share `work` share trainings."""
+    settings = Settings(*sort_options(options, *GROUPS))
+    with TemporaryDirectory() as folder, local_workers() as workers:
+        plan = make_plan(settings, settings.reading, Checkpoint(Path(work or folder, "x")), workers)
+        return METHODS[settings.method.method].from_corpus(parts, plan).scores.fill_nan(None)
 
 
 def write_sentences(corpus, path):

@@ -28,8 +28,8 @@ from senseshift.errors import note
 from senseshift.spaces.space import Space
 from senseshift.spaces.training import Job, vocabulary
 
-VOTERS, LANDMARKS, THRESHOLD = "cos,uses", "stable", 2.0
-SIGNAL_NAMES = ("uses", *SIGNALS)
+VOTERS, LANDMARKS, THRESHOLD = "cos,usage", "stable", 2.0
+SIGNAL_NAMES = ("usage", *SIGNALS)
 SAMPLED_USES = 2000
 
 
@@ -102,7 +102,7 @@ def _vote(
     words: list[str],
     regular: Bools,
     cuts: Ints | None,
-    uses: Floats,
+    usage: Floats,
     plan: Plan,
 ) -> Outcome:
     """The outcome as it stands without a test."""
@@ -116,7 +116,7 @@ def _vote(
     sides = split_at(spaces, words, np.maximum(cuts, 1))
     signals = {name: SIGNALS[name] for name in SIGNALS if name == "cos" or name in plan.voters}
     pair = sides.for_signals(plan.settings.method.neighbors, plan.workers)
-    values = {"uses": uses}
+    values = {"usage": usage}
     for name, measured in measure({**signals, **plan.own_signals}, pair).items():
         values[name] = np.full(len(words), np.nan)
         values[name][sides.complete] = measured

@@ -17,7 +17,8 @@ def note_doubts(
 ) -> None:
     if small := [part.label for part in parts if part.token_count < FEW_TOKENS]:
         note(
-            f"Under {FEW_TOKENS:,} tokens in {listing(small)}: only large changes in common words will show."
+            f"Under {FEW_TOKENS:,} tokens in {listing(small)}: "
+            "only large changes in common words will show."
         )
 
     tokens = np.array([part.token_count for part in parts])
@@ -54,5 +55,6 @@ def note_doubts(
     if len(steps) > 2 and steps.max() > max(BREAK * np.median(steps), 0.01):
         note(
             f"All words move at once at {parts[steps.argmax() + 1].label}, as after a break in "
-            "genre, spelling or scanning. The common move is taken out, but doubt changes dated there."
+            "genre, spelling or scanning. The common move is taken out, but be wary of changes "
+            "dated there."
         )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -47,7 +48,7 @@ def sized(training: Training, parts: Sequence[Part]) -> Training:
     min_count = training.min_count or (5 if tokens < 1_000_000 else 10)
     shared = min(
         int(((one.counts >= min_count) & (other.counts >= min_count)).sum())
-        for one, other in zip(parts, parts[1:], strict=False)
+        for one, other in pairwise(parts)
     )
     dim = min(16 * round(3 * tokens**0.25 / 16), 300, shared // 4)
     return training.with_defaults(min_count=min_count, dim=max(dim, 2))

@@ -1,4 +1,4 @@
-"""Aligns the spaces of any number of periods, and sums each word's vectors on both sides of its cut."""
+"""Aligns any number of periods' spaces, and sums each word's vectors on both sides of its cut."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -56,17 +56,18 @@ def build_table(
         (pl.col(f"count_{n}").fill_null(0) > 0) | pl.col("word").is_in(list(space.words))
         for n, space in enumerate(spaces, 1)
     ]
+    uses = pl.sum_horizontal(pl.col(r"^count_\d+$"))
     table = (
         table.join(scores.fill_nan(None), on="word", how="left")
-        .with_columns(status=_status(seen), uses=pl.sum_horizontal(pl.col(r"^count_\d+$")))
-        .sort("score", "uses", "word", descending=[True, True, False], nulls_last=True)
+        .with_columns(status=_status(seen))
+        .sort("score", uses, "word", descending=[True, True, False], nulls_last=True)
         .with_columns(
             rank=pl.when(pl.col("score").is_not_null()).then(pl.int_range(1, pl.len() + 1)),
             changed=pl.when(pl.col("score").is_not_null()).then("changed"),
         )
     )
     _note_unscored(table, targets)
-    return table.select(*LEADING_COLUMNS, pl.exclude(*LEADING_COLUMNS, "uses"))
+    return table.select(*LEADING_COLUMNS, pl.exclude(*LEADING_COLUMNS))
 
 
 def _status(seen: list[pl.Expr]) -> pl.Expr:

@@ -67,7 +67,7 @@ class Usage:
         self, stage: str, work: Callable[..., Arrays], words: Ints, workers: Workers,
         *shared: Any, each: Sequence[Ints] = (),
     ) -> Callable[[str], Any]:  # fmt: skip
-        """Call `work(usage, block, *shared, *each, advance)` for blocks of the words.
+        """Call `work(usage, block, *shared, *each, advance)` for blocks of words.
 
         The arrays in `each` have a value for every sampled word, and `work` gets its block's.
         Returns a function that gives the blocks' arrays of one name, joined.
@@ -85,7 +85,7 @@ def find_usage(
     parts: Sequence[Part], words: Sequence[str], units: Units, pooled: Space,
     window: int, size: int, after: Checkpoint, workers: Workers,
 ) -> Usage:  # fmt: skip
-    """Sample about `size` uses of each word in each period. `pooled` gives the contexts' vectors."""
+    """Sample about `size` uses of each word in each period. `pooled` has the context words."""
     corpus, tokens = parts[0].corpus, sum(part.token_count for part in parts)
     word_ids, context_ids = (
         np.array([corpus.index[word] for word in some], np.int64) for some in (words, pooled.words)

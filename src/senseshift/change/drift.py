@@ -25,5 +25,5 @@ def drift_vectors(sums: Floats) -> Floats:
 
 
 def drift_steps(vectors: Floats) -> list[float | None]:
-    """How far each period lies from the one before, on the scale of cosine distance between uses."""
+    """How far each period lies from the one before, on the scale of cosine distance."""
     return [None, *(np.square(np.diff(vectors, axis=0)).sum(axis=1) / 2).tolist()]

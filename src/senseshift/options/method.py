@@ -17,7 +17,7 @@ class Method(Options):
         None, "Words to score and show even when rare, one a line.", metavar="FILE"
     )
     signals: str | Sequence[str | Callable[[Any], Any]] | None = option(
-        None, "The signals that vote, from cos, uses, map, centroid and freq.", metavar="NAMES"
+        None, "The signals that vote, from cos, usage, map, centroid and freq.", metavar="NAMES"
     )
     landmarks: int | str | os.PathLike[str] | Iterable[str] | None = option(
         None,

@@ -1,0 +1,75 @@
+"""How often the interval of `effect` holds the true value, on real uses with a known answer.
+
+All the documents that use a frequent word are one period's population. The other period's is a
+mixture of them with those of a second word. The effect between the populations is the truth, and
+samples of documents are drawn from both.
+"""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from common import WIKIPEDIA, encoded, run_parts, table
+
+from senseshift.analysis.models import train_averaged
+from senseshift.analysis.units import make_units
+from senseshift.analysis.usage import find_usage, measure_drift
+from senseshift.change.effects import effects, moments
+from senseshift.change.samples import Sample
+from senseshift.checkpoints import Checkpoint
+from senseshift.evaluation.simulation import deal
+from senseshift.options.reading import Reading
+from senseshift.options.training import Training
+from senseshift.spaces.training import Job, vocabulary
+from senseshift.workers import local_workers
+
+SIZES = ((4, 4), (10, 10), (30, 30), (100, 100), (100, 10), (500, 500))
+SHARES = (0, 0.25, 0.5, 1)
+
+
+def populations(data, random):
+    with (
+        encoded(data / WIKIPEDIA) as corpus,
+        TemporaryDirectory() as work,
+        local_workers() as workers,
+    ):
+        whole, start = corpus.whole(), Checkpoint(Path(work, "x"))
+        job = Job(whole, vocabulary(whole, 10), Training(dim=112, epochs=3), Reading())
+        (pooled,) = train_averaged([job], 1, start, workers)
+        parts = deal(corpus, (1, 1), random)
+        units, _ = make_units(parts, None, None)
+        usage = find_usage(parts, pooled.words[:3000], units, pooled, 10, 2000, start, workers)
+        drift = measure_drift(usage, np.arange(3000), workers)
+        return [usage.sample(word).without(drift) for word in random.permutation(3000)[:600]]
+
+
+def covered(own, other, share, sizes, random):
+    means, weights = np.vstack([own.means, other.means]), np.hstack([own.weights, other.weights])
+    is_own = np.arange(len(weights)) < len(own.weights)
+    chances = [np.where(is_own, (1 - s) / is_own.sum(), s / (~is_own).sum()) for s in (0, share)]
+    a, b = (np.average(means, axis=0, weights=chance * weights) for chance in chances)
+    truth = (a - b) @ (a - b) / (a @ a + b @ b)
+    rows = np.hstack(
+        [random.choice(len(weights), n, p=c) for n, c in zip(sizes, chances, strict=True)]
+    )
+    sides = np.repeat([0, 1], sizes)
+    found = effects(moments(Sample(means[rows], weights[rows], sides, sides * 0), sides))
+    return found.low <= truth <= found.high
+
+
+def coverage(data):
+    random = np.random.default_rng(1)
+    words = populations(data, random)
+    pairs = list(zip(words[::2], words[1::2], strict=True)) * 3
+    rows = [
+        ["{} and {}".format(*sizes)]
+        + [np.mean([covered(*pair, share, sizes, random) for pair in pairs]) for share in SHARES]
+        for sizes in SIZES
+    ]
+    table(
+        "Coverage of the 95% interval", ["Documents", *(f"{s:.0%} changed" for s in SHARES)], rows
+    )
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, coverage)
