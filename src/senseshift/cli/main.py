@@ -10,11 +10,11 @@ from typing import Annotated
 
 import typer
 
-from senseshift.cli import comparing, evaluating, spaces
+from senseshift.cli import comparing, evaluating, inspecting, spaces
 from senseshift.cli.console import Warnings, complain
 from senseshift.errors import InputError
 
-COMMANDS = (*comparing.COMMANDS, *evaluating.COMMANDS, *spaces.COMMANDS)
+COMMANDS = (*comparing.COMMANDS, *inspecting.COMMANDS, *evaluating.COMMANDS, *spaces.COMMANDS)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in COMMANDS:

@@ -83,6 +83,8 @@ class Part:
     corpus: Corpus
     label: str
     documents: Ints
+    first_year: int | None = None
+    """Where a period starts, or the year in the label of a source or a group."""
 
     @cached_property
     def spans(self) -> Ints:

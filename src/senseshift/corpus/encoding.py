@@ -1,7 +1,9 @@
 """Streams sources through the tokeniser into an encoded corpus."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+import shutil
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -11,75 +13,106 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from senseshift.arrays import Ints
-from senseshift.corpus.documents import Document
+from senseshift.corpus import limits
+from senseshift.corpus.documents import Document, Tally
 from senseshift.corpus.encoded import ARRAYS, Corpus
-from senseshift.corpus.sources import Source, as_path, read_source
-from senseshift.corpus.tokenizer import Shard, tokenize
+from senseshift.corpus.grids import fold
+from senseshift.corpus.layouts import implied_reading
+from senseshift.corpus.selection import Selection
+from senseshift.corpus.shards import Shard, take_shard, tokenize_batch, write_batch
+from senseshift.corpus.sources import Source, read_source, source_name
+from senseshift.corpus.tokenizer import lemmatizer, note_decomposed, note_unspaced, strings
 from senseshift.errors import InputError
 from senseshift.options.reading import Reading
 from senseshift.workers import Workers
 
 SHARD_CHARACTERS = 1 << 21
+SHARD_DOCUMENTS = 1 << 14
 
 
 def encode(sources: Sequence[Source], folder: Path, reading: Reading, workers: Workers) -> Corpus:
     """Read and tokenise the sources, one after another, into `folder`."""
-    advance = workers.stage("Reading")
-    folder.mkdir(parents=True, exist_ok=True)
+    reading = implied_reading(sources, reading)
+    if reading.tokenizer is not None and not callable(reading.tokenizer):
+        raise InputError(f"tokenizer must be a function, not {reading.tokenizer!r:.60}.")
+    if reading.lemmatize:
+        lemmatizer(reading.lemmatize)
+    advance, selection = workers.stage("Reading"), Selection(reading)
     with ExitStack() as files:
         writer = _Writer(folder, files)
         for number, source in enumerate(sources, 1):
-            before = writer.token_count
-            batches = _batches(read_source(source, reading))
-            for documents, shard in workers.run(partial(_work, b, reading) for b in batches):
-                writer.add(documents, shard)
+            name, tally, before = source_name(source, number), Tally(), writer.token_count
+            documents = selection.apply(read_source(source, reading, tally), name, tally)
+            for path in workers.run(writer.tasks(_batches(documents), reading, tally)):
+                writer.add(shard := take_shard(path))
                 advance(len(shard.tokens))
+            tally.report(name)
             if writer.token_count == before:
                 raise InputError(
-                    f"{as_path(source) or f'Corpus {number}'} is empty: it holds no words. Give a "
-                    "text file, a folder of them, or a table with a column of text."
+                    f"{name} is empty: it holds no words. Give a text file, a folder of them, or a "
+                    "table with a column of text."
                 )
             writer.end_source()
         writer.finish()
+    words = strings(list(writer.index))
+    note_unspaced(words)
+    note_decomposed(words, "The corpus")
     return Corpus(folder)
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch, size = [], 0
+    """Where a batch ends depends on the documents alone, and so the corpus does too."""
+    batch: list[Document] = []
+    size = 0
     for document in documents:
-        batch.append(document)
-        size += len(document.text)
-        if size >= SHARD_CHARACTERS:
+        limits.check_length(length := len(document.text), document.name)
+        mixed = batch and isinstance(batch[0].content, str) != isinstance(document.content, str)
+        if size >= SHARD_CHARACTERS or len(batch) >= SHARD_DOCUMENTS or mixed:
             yield batch
             batch, size = [], 0
+        batch.append(document)
+        size += length
     if batch:
         yield batch
-
-
-def _work(documents: list[Document], reading: Reading) -> tuple[list[Document], Shard]:
-    return documents, tokenize([document.text for document in documents], reading)
 
 
 class _Writer:
     """Appends shards to the corpus's files. Words are numbered in order of first use."""
 
     def __init__(self, folder: Path, files: ExitStack) -> None:
-        self.folder = folder
+        self.folder, self.scratch = folder, folder / "shards"
+        self.scratch.mkdir(parents=True, exist_ok=True)
+        files.callback(shutil.rmtree, self.scratch, ignore_errors=True)
         self.files = {
             name: files.enter_context((folder / f"{name}.bin").open("wb")) for name in ARRAYS
         }
         self.index: dict[str, int] = {}
-        self.names: list[pl.Series] = []
-        self.metadata: list[pl.DataFrame] = []
+        self.columns: dict[str, str] = {}  # each column's first spelling
+        self.descriptions: list[Path] = []
+        self.openings: deque[Ints] = deque()  # for each batch under way, the parts that open
         self.token_count = self.text_bytes = self.document_count = 0
         self.end_source()
 
-    def add(self, documents: list[Document], shard: Shard) -> None:
+    def tasks(
+        self, batches: Iterable[list[Document]], reading: Reading, tally: Tally
+    ) -> Iterator[Callable[[], Path]]:
+        for batch in batches:
+            path = self.scratch.absolute() / f"{len(self.descriptions)}.batch"
+            damaged = write_batch(batch, path)
+            for place in np.flatnonzero(damaged):
+                event = "# characters were damaged (\ufffd) before reading, and cut their words"
+                tally.add(event, batch[place].name, int(damaged[place]))
+            self.openings.append(np.flatnonzero([not part.continuing for part in batch]))
+            self._describe([part for part in batch if not part.continuing], path)
+            yield partial(tokenize_batch, path, reading)
+
+    def add(self, shard: Shard) -> None:
         index = self.index
         numbers = np.array([index.setdefault(word, len(index)) for word in shard.words], np.int32)
         self._append("tokens", numbers[shard.tokens])
 
-        sentence_starts = _starts(shard.sentence_lengths, self.token_count)
+        ends = self.token_count + np.cumsum(shard.sentence_lengths, dtype=np.int64)
+        sentence_starts = np.concatenate([[self.token_count], ends])
         self._append("sentence_starts", sentence_starts[:-1])
         self.token_count = int(sentence_starts[-1])
 
@@ -88,10 +121,9 @@ class _Writer:
         self._append("text", shard.text)
         self.text_bytes += len(shard.text)
 
-        opens = np.array([not document.continuing for document in documents])
-        first_sentences = _starts(shard.sentence_counts, 0)[:-1]
-        self._append("document_starts", sentence_starts[first_sentences[opens]])
-        self._describe([document for document in documents if not document.continuing])
+        first_sentences = np.searchsorted(shard.sentence_documents, self.openings.popleft())
+        self._append("document_starts", sentence_starts[first_sentences])
+        self.document_count += len(first_sentences)
 
     def end_source(self) -> None:
         self._append("source_starts", [self.document_count])
@@ -101,24 +133,27 @@ class _Writer:
         self._append("document_starts", [self.token_count])
         self._append("text_starts", [self.text_bytes])
         (self.folder / "words.json").write_text(json.dumps(list(self.index)), encoding="ascii")
-        pl.concat(self.names).to_frame().write_parquet(self.folder / "names.parquet")
-        metadata = pl.concat(self.metadata, how="diagonal").drop(_ROW)
-        metadata.write_parquet(self.folder / "metadata.parquet")
+        columns = {str(number): name for number, name in enumerate(self.columns.values())}
+        schema = dict.fromkeys(["name", *columns], pl.String)
+        table = pl.scan_parquet(
+            self.descriptions, schema=schema, missing_columns="insert", glob=False
+        )
+        table.select("name").sink_parquet(self.folder / "names.parquet")
+        table.drop("name").rename(columns).sink_parquet(self.folder / "metadata.parquet")
 
-    def _describe(self, documents: list[Document]) -> None:
-        keys = dict.fromkeys([_ROW, *(key for d in documents for key in d.metadata)], pl.String)
-        columns = {key: [document.metadata.get(key) for document in documents] for key in keys}
-        self.metadata.append(pl.DataFrame(columns, schema=keys))
-        self.names.append(pl.Series("name", [d.name for d in documents], pl.String))
-        self.document_count += len(documents)
+    def _describe(self, documents: list[Document], path: Path) -> None:
+        """Store names and metadata. Columns go by number, and `Year` here is `year` there."""
+        table = {"name": strings([document.name for document in documents])}
+        keys = {key: fold(key) for key in {k: 0 for d in documents for k in d.metadata}}
+        for key, folded in keys.items():
+            self.columns.setdefault(folded, strings([key]).item())
+        numbers = {folded: str(number) for number, folded in enumerate(self.columns)}
+        for key, folded in keys.items():
+            values = strings([document.metadata.get(key) for document in documents])
+            values, column = values.str.normalize("NFC"), numbers[folded]
+            table[column] = table[column].fill_null(values) if column in table else values
+        self.descriptions.append(path.with_suffix(".parquet"))
+        pl.DataFrame(table).write_parquet(self.descriptions[-1], compression="lz4")
 
     def _append(self, name: str, values: ArrayLike) -> None:
-        self.files[name].write(np.asarray(values, ARRAYS[name]).tobytes())
-
-
-# A placeholder column, so that documents without metadata still take up their rows.
-_ROW = "\0row"
-
-
-def _starts(lengths: Ints, first: int) -> Ints:
-    return np.concatenate([[first], first + np.cumsum(lengths, dtype=np.int64)])
+        self.files[name].write(np.ascontiguousarray(values, ARRAYS[name]).reshape(-1).data)

@@ -1,71 +1,136 @@
 """Opens users' files, compressed or not, and turns failures into clear messages."""
 
-import hashlib
+import codecs
+import io
 import lzma
+import math
+import sys
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path, PurePath
 from typing import IO, Any
+from zipfile import BadZipFile
 
 from xopen import xopen
 
+from senseshift.corpus import limits
 from senseshift.errors import InputError
 
 COMPRESSED = (".gz", ".xz", ".bz2", ".zst")
+STANDARD_INPUT = Path("-")
 
 
-def kind(path: Path) -> str:
+@dataclass(frozen=True)
+class File:
+    """A file on disk, a member of an archive, or standard input."""
+
+    name: str
+    """Its path within the corpus, as a citation shows it."""
+    place: str
+    """Where it is, as a message shows it."""
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+    allowance: float = math.inf
+    path: Path | None = None
+    """Set if it is on disk."""
+
+    def __str__(self) -> str:
+        return self.place
+
+
+def as_file(path: Path | File, name: str | None = None) -> File:
+    if isinstance(path, File):
+        return path
+    if path == STANDARD_INPUT:
+        return File("standard input", "standard input", lambda: nullcontext(sys.stdin.buffer))
+    with explained(path):
+        if not path.is_file():  # a pipe has no size
+            return File(name or path.name, str(path), lambda: path.open("rb"))
+        allowance = limits.allowance(path.stat().st_size)
+    return File(name or path.name, str(path), lambda: path.open("rb"), allowance, path)
+
+
+def uncompressed(name: str) -> PurePath:
+    """`texts.csv` for `texts.csv.gz`."""
+    path = PurePath(name)
+    return path.with_name(path.stem) if path.suffix.lower() in COMPRESSED else path
+
+
+def kind(path: Path | File) -> str:
     """The suffix that says what a file holds: `.csv` for `texts.CSV.gz`."""
-    name = Path(path.name.lower())
-    return (name.with_suffix("") if name.suffix in COMPRESSED else name).suffix
+    return uncompressed(path.name).suffix.lower()
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    with _explained(path), xopen(path, "rb", threads=0) as stream:
-        yield stream
+def open_bytes(path: Path | File) -> Iterator[IO[bytes]]:
+    file = as_file(path)
+    with explained(file), file.open() as packed:
+        yield io.BufferedReader(_Bounded(xopen(packed, "rb", threads=0), file), 1 << 16)
 
 
 @contextmanager
-def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
-    """Open as text, less any byte-order mark. Files that `--encoding` does not cover are UTF-8."""
-    codec = "utf-8-sig" if encoding is None or encoding.lower() in ("utf-8", "utf8") else encoding
+def open_text(path: Path | File, encoding: str = "utf-8") -> Iterator[IO[str]]:
+    """Open as text, less any byte-order mark."""
+    check_encoding(encoding)
+    codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     try:
-        "".encode(codec)
-    except LookupError:
-        raise InputError(f"--encoding {encoding!r} is unknown. Try utf-8 or cp1252.") from None
-    try:
-        with _explained(path), xopen(path, "rt", threads=0, encoding=codec) as stream:
-            yield stream
+        with open_bytes(path) as stream:
+            yield io.TextIOWrapper(stream, codec)
     except UnicodeError:
-        remedy = ", or name its encoding, such as --encoding cp1252" if encoding else ""
         raise InputError(
-            f"{path} is not {encoding or 'utf-8'} text. Save it as UTF-8{remedy}."
+            f"{as_file(path)} is not {encoding} text. Save it as UTF-8, or name its encoding, "
+            "such as --encoding cp1252 or --encoding utf-16."
         ) from None
 
 
-def fingerprint(path: Path) -> dict[str, Any]:
-    """Identify a file, or a folder's files, by content."""
-    digest, size = hashlib.sha256(), 0
-    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-        if not file.is_file():
-            continue
-        if path.is_dir():
-            digest.update(file.relative_to(path).as_posix().encode(errors="replace") + b"\0")
-        with _explained(file), file.open("rb") as stream:
-            while block := stream.read(1 << 20):
-                digest.update(block)
-                size += len(block)
-    return {"name": path.name, "bytes": size, "sha256": digest.hexdigest()}
+def check_encoding(encoding: str) -> None:
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(f"--encoding {encoding!r} is unknown. Try utf-8 or cp1252.") from None
+
+
+def read_lines(path: Path | File, encoding: str) -> Iterator[str]:
+    """The lines with their ends, none of them past the limit for a document."""
+    with open_text(path, encoding) as stream:
+        for number, line in enumerate(
+            iter(lambda: stream.readline(limits.DOCUMENT_CHARACTERS + 1), ""), 1
+        ):
+            if len(line) > limits.DOCUMENT_CHARACTERS:
+                limits.check_length(len(line), f"{path}, line {number}")
+            yield line
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(place: object) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:
-        raise InputError(f"{path} does not exist. Check the name and the folder.") from None
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
-        raise InputError(f"Cannot read {path}: {reason}.") from None
+        raise InputError(f"{place} does not exist. Check the name and the folder.") from None
+    except (OSError, EOFError, BadZipFile, lzma.LZMAError, zlib.error) as error:
+        raise _unreadable(place, error) from None
+
+
+def _unreadable(place: object, error: Exception) -> InputError:
+    reason = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
+    return InputError(f"Cannot read {place}: {reason}.")
+
+
+class _Bounded(io.RawIOBase):
+    """A stream that refuses to give more than its file may expand to."""
+
+    def __init__(self, stream: IO[bytes], file: File) -> None:
+        self.stream, self.file, self.given = stream, file, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            size: int = self.stream.readinto(buffer)  # type: ignore[attr-defined]
+        except Exception as error:  # each decompressor that xopen may pick has errors of its own
+            raise _unreadable(self.file, error) from None
+        self.given += size
+        limits.check_expansion(self.given, self.file.allowance, self.file)
+        return size

@@ -11,13 +11,14 @@ import numpy as np
 import polars as pl
 
 from senseshift.arrays import Floats
-from senseshift.corpus.dates import parse_year
+from senseshift.corpus.dates import parse_year, years_in_path
 from senseshift.corpus.encoded import Corpus, Part
+from senseshift.corpus.grids import fold
 from senseshift.corpus.tables import find_column
 from senseshift.errors import InputError, listing, note
-from senseshift.options.reading import Division
+from senseshift.options.reading import Division, Timeline
 
-_RANGE = re.compile(r"(-?\d{1,9})?\.\.(-?\d{1,9})?|(-?\d{1,9})")
+_RANGE = re.compile(r"(-?\d{1,9})?(?:\.\.|(?<=\d{3})[-–](?=\d{3}))(-?\d{1,9})?|(-?\d{1,9})")
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Years:
 
 
 def parse_periods(periods: str | Sequence[tuple[int | None, int | None]]) -> list[Years]:
-    ends = [_parse_range(p) if isinstance(p, str) else p for p in _items(periods)]
+    ends = [_parse_range(period) for period in _items(periods)]
     ranges = [Years(-math.inf if a is None else a, math.inf if b is None else b) for a, b in ends]
     for years in ranges:
         if years.first > years.last:
@@ -48,19 +49,30 @@ def parse_periods(periods: str | Sequence[tuple[int | None, int | None]]) -> lis
     return ranges
 
 
-def count_parts(division: Division, source_count: int) -> int:
-    """How many parts the options ask for. Mistakes in them show before any text is read."""
-    ways = [way for way in (division.periods, division.groups) if way is not None]
+def count_parts(division: Division, source_count: int) -> int | None:
+    """How many parts the options ask for, or None where the text decides, as with `--every`.
+
+    Mistakes in the options show before any text is read.
+    """
     if source_count > 1:
-        if ways or division.by:
-            raise InputError("--by, --periods and --groups divide one corpus. Give only one.")
+        if given := ["by"] * bool(division.by) + division.ways:
+            raise InputError(f"--{given[0]} divides one corpus. Give only one, or leave it out.")
         return source_count
-    if division.by is None or len(ways) != 1:
+    if len(division.ways) > 1:
+        raise InputError("Give --{} or --{}, not both.".format(*division.ways))
+    if division.by is None or not division.ways:
+        start = (
+            "Give several corpora, or divide one: --by year --every 25, or"
+            if isinstance(division, Timeline)
+            else "Give two corpora, or divide one:"
+        )
         raise InputError(
-            "Give two corpora, or divide one: --by year --periods 1790..1899,1946.. "
+            f"{start} --by year --periods 1790..1899,1946.. "
             "or --by party --groups Democratic,Republican."
         )
-    return len(parse_periods(division.periods) if division.periods else _items(ways[0]))
+    if division.periods is not None:
+        return len(parse_periods(division.periods))
+    return None if division.groups is None else len(_items(division.groups))
 
 
 def divide(corpus: Corpus, division: Division, source_labels: Sequence[str]) -> list[Part]:
@@ -68,15 +80,15 @@ def divide(corpus: Corpus, division: Division, source_labels: Sequence[str]) -> 
     if division.by is None:
         bounds = pairwise(corpus.source_starts)
         return [
-            Part(corpus, label, np.arange(*bound))
+            Part(corpus, label, np.arange(*bound), _year_in_label(label))
             for label, bound in zip(source_labels, bounds, strict=True)
         ]
     values = column(corpus, division.by, "--by")
+    if isinstance(division, Timeline) and division.every is not None:
+        return _every(corpus, document_years(values), division.every)
     if division.periods is not None:
-        parts = _by_period(corpus, values, parse_periods(division.periods))
-    else:
-        parts = _by_group(corpus, values, [str(g).strip() for g in _items(division.groups or ())])
-    return parts
+        return _by_period(corpus, values, parse_periods(division.periods))
+    return _by_group(corpus, values, [str(g).strip() for g in _items(division.groups or ())])
 
 
 def column(corpus: Corpus, name: str, option: str) -> pl.Series:
@@ -84,7 +96,7 @@ def column(corpus: Corpus, name: str, option: str) -> pl.Series:
     return metadata.get_column(find_column(name, metadata.columns, "The corpus", option))
 
 
-def document_years(values: pl.Series) -> Floats:
+def document_years(values: pl.Series, quietly: bool = False) -> Floats:
     """Each document's year, or NaN."""
     known = {value: parse_year(value) for value in values.drop_nulls().unique()}
     years = values.replace_strict(known, default=None, return_dtype=pl.Float64)
@@ -94,7 +106,7 @@ def document_years(values: pl.Series) -> Floats:
             f"The column {values.name!r} holds no years, but {listing(unread, 5) or 'nothing'}. "
             "Choose another with --by, or compare its values with --groups."
         )
-    if years.null_count():
+    if years.null_count() and not quietly:
         such_as = f", such as {listing(unread, 3)}" if unread else ""
         note(f"Left out {years.null_count():,} documents with no year in {values.name!r}{such_as}.")
     return years.to_numpy()
@@ -102,9 +114,7 @@ def document_years(values: pl.Series) -> Floats:
 
 def _by_period(corpus: Corpus, values: pl.Series, ranges: list[Years]) -> list[Part]:
     years = document_years(values)
-    parts = [
-        Part(corpus, str(r), np.flatnonzero((years >= r.first) & (years <= r.last))) for r in ranges
-    ]
+    parts = [_period(corpus, years, period) for period in ranges]
     for part in parts:
         if not part.token_count:
             raise InputError(
@@ -115,13 +125,37 @@ def _by_period(corpus: Corpus, values: pl.Series, ranges: list[Years]) -> list[P
     return parts
 
 
+def _every(corpus: Corpus, years: Floats, step: int) -> list[Part]:
+    starts = (np.unique(years[np.isfinite(years)] // step).astype(int) * step).tolist()
+    periods = (_period(corpus, years, Years(start, start + step - 1)) for start in starts)
+    parts = [part for part in periods if part.token_count]
+    filled, every = {part.first_year for part in parts}, range(starts[0], starts[-1] + 1, step)
+    if empty := [Years(start, start + step - 1) for start in every if start not in filled]:
+        note(f"Left out {len(empty):,} periods that have no text: {listing(empty, 5)}.")
+    return parts
+
+
+def _period(corpus: Corpus, years: Floats, period: Years) -> Part:
+    documents = np.flatnonzero((years >= period.first) & (years <= period.last))
+    first = period.first if math.isfinite(period.first) else years[documents].min(initial=math.inf)
+    return Part(corpus, str(period), documents, int(first) if math.isfinite(first) else None)
+
+
+def _year_in_label(label: str) -> int | None:
+    """A label that is one small number is more likely a group's number than a year."""
+    if years := years_in_path(label):
+        return years[0]
+    return parse_year(label) if len(label) > 2 else None
+
+
 def _by_group(corpus: Corpus, values: pl.Series, groups: list[str]) -> list[Part]:
-    folded = values.str.normalize("NFC").str.to_lowercase()
-    keys = pl.Series(groups, dtype=pl.String).str.normalize("NFC").str.to_lowercase()
-    if keys.is_duplicated().any():
+    spellings = {value: fold(value) for value in values.drop_nulls().unique()}
+    folded = values.replace_strict(spellings, default=None, return_dtype=pl.String)
+    keys = [fold(group) for group in groups]
+    if len(set(keys)) < len(keys):
         raise InputError(f"--groups names a group twice: {listing(groups)}.")
     parts = [
-        Part(corpus, group, (folded == key).arg_true().to_numpy().astype(np.int64))
+        Part(corpus, group, np.flatnonzero(folded.eq_missing(key)), _year_in_label(group))
         for group, key in zip(groups, keys, strict=True)
     ]
     for part in parts:
@@ -130,7 +164,10 @@ def _by_group(corpus: Corpus, values: pl.Series, groups: list[str]) -> list[Part
                 f"The group {part.label!r} is empty. The column {values.name!r} holds "
                 f"{listing(values.drop_nulls().unique().sort())}. Change --groups."
             )
-    _note_outside(len(values), parts, "groups")
+    others = sorted(value for value, key in spellings.items() if key not in keys)
+    _note_outside(
+        len(values), parts, f"groups, such as {listing(others, 5)}" if others else "groups"
+    )
     return parts
 
 
@@ -143,8 +180,11 @@ def _items(value: str | Sequence[Any]) -> list[Any]:
     return value.split(",") if isinstance(value, str) else list(value)
 
 
-def _parse_range(text: str) -> tuple[int | None, int | None]:
-    if not (match := _RANGE.fullmatch(text.replace(" ", ""))):
+def _parse_range(period: object) -> tuple[int | None, int | None]:
+    text = str(period)
+    if isinstance(period, tuple | list):
+        text = "..".join("" if end is None else str(end) for end in period)
+    if not (match := _RANGE.fullmatch("".join(text.replace("−", "-").replace("…", "..").split()))):
         raise InputError(
             f"{text!r} is not a range of years. Write 1790..1899, or leave an end open: 1946.."
         )

@@ -1,83 +1,100 @@
-"""Picks the reader for whatever a user gives as a corpus."""
+"""Picks the readers for whatever a user gives as a corpus."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from senseshift.corpus.documents import Document
-from senseshift.corpus.files import fingerprint, kind
-from senseshift.corpus.tables import read_csv, read_jsonl, read_parquet, row_documents
-from senseshift.corpus.texts import read_text
-from senseshift.errors import InputError, listing, note
+from senseshift.corpus.catalog import Catalog
+from senseshift.corpus.documents import Document, Tally
+from senseshift.corpus.files import STANDARD_INPUT, File, as_file, uncompressed
+from senseshift.corpus.folders import fingerprint, is_collection
+from senseshift.corpus.formats import FORMATS
+from senseshift.corpus.layouts import SEMEVAL, open_layout
+from senseshift.corpus.layouts import as_path as as_path
+from senseshift.corpus.objects import read_object
+from senseshift.corpus.texts import likely_format
+from senseshift.errors import InputError, note
 from senseshift.options.reading import Reading
 
 Source = str | os.PathLike[str] | pl.DataFrame | Iterable[Any]
-"""A path, a data frame, or an iterable of texts or of token lists."""
-
-READERS: dict[str, Callable[[Path, str, Reading], Iterator[Document]]] = {
-    "": read_text,
-    ".txt": read_text,
-    ".text": read_text,
-    ".md": read_text,
-    ".csv": read_csv,
-    ".tsv": read_csv,
-    ".jsonl": read_jsonl,
-    ".ndjson": read_jsonl,
-    ".parquet": read_parquet,
-}
+"""A path, a data frame, or an iterable of texts, of token lists or of rows."""
 
 
-def as_path(source: object) -> Path | None:
-    return Path(source) if isinstance(source, str | os.PathLike) else None
-
-
-def read_source(source: Source, reading: Reading) -> Iterator[Document]:
+def read_source(source: Source, reading: Reading, tally: Tally) -> Iterator[Document]:
     if path := as_path(source):
-        if path.is_dir():
-            return _read_folder(path, reading)
-        if not path.exists():
-            raise InputError(f"{path} does not exist. Check the name and the folder.")
-        return READERS.get(kind(path), read_text)(path, path.name, reading)
-    if isinstance(source, pl.DataFrame):
-        return row_documents(source.iter_rows(named=True), "The data frame", reading)
-    if hasattr(source, "to_dict") and hasattr(source, "columns"):  # pandas, without importing it
-        rows = source.astype(object).where(source.notna(), None).to_dict("records")  # type: ignore[union-attr]
-        return row_documents(rows, "The data frame", reading)
-    if not isinstance(source, Iterable):
-        raise InputError(f"A corpus is a path, a data frame or a list of texts, not {source!r}.")
-    return _read_items(source)
+        return _read_files(path, reading, tally)
+    if reading.annotated:
+        raise _not_annotated("A corpus given from Python")
+    if reading.metadata or reading.path_pattern:
+        raise InputError("metadata and path_pattern describe files, and this corpus has none.")
+    return read_object(source, reading, tally)
+
+
+def source_name(source: object, number: int) -> str:
+    """What messages call a source. They are stored with a result, so it is no whole path."""
+    if (path := as_path(source)) is None:
+        return f"Corpus {number}"
+    return as_file(path).name or path.resolve().name
 
 
 def describe_source(source: object) -> dict[str, Any]:
-    """What `run.json` records about an input."""
-    path = as_path(source)
-    return fingerprint(path.resolve()) if path else {"name": type(source).__name__}
+    """What `run.json` records about an input. One that can be read only once has no `sha256`."""
+    if (path := as_path(source)) is None:
+        return {"name": type(source).__name__}
+    if path == STANDARD_INPUT or not (path.is_file() or path.is_dir()):
+        return {"name": as_file(path).name}
+    beside = [fingerprint(file) for file in (counts_file(path), words_file(path)) if file]
+    return fingerprint(path.resolve()) | ({"beside": beside} if beside else {})
 
 
-def _read_folder(folder: Path, reading: Reading) -> Iterator[Document]:
-    skipped = []
-    for path in sorted(filter(Path.is_file, folder.rglob("*"))):
-        name = path.relative_to(folder)
-        hidden = any(part.startswith((".", "__MACOSX")) for part in name.parts)
-        if hidden or path.name.lower().startswith("readme") or kind(path) not in READERS:
-            skipped.append(name.as_posix())
-        else:
-            yield from READERS[kind(path)](path, name.as_posix(), reading)
-    if skipped:
+def counts_file(vectors: Path) -> Path | None:
+    """`old.counts`, if it lies beside `old.vec`."""
+    path = vectors.parent / f"{uncompressed(vectors.name).stem}.counts"
+    return path if path.is_file() else None
+
+
+def words_file(vectors: Path) -> Path | None:
+    """HistWords' `1900-vocab.pkl`, if it lies beside `1900-w.npy`."""
+    path = vectors.parent / f"{vectors.name.removesuffix('-w.npy')}-vocab.pkl"
+    return path if path.is_file() else None
+
+
+def _read_files(path: Path, reading: Reading, tally: Tally) -> Iterator[Document]:
+    with open_layout(path, reading) as layout:
+        for file in layout.skipped:
+            tally.add("skipped # files that are not texts", file.name)
+        catalog = Catalog(layout, is_collection(path), reading, tally)
+        unchecked = reading.format is None
+        for file, format in layout.texts:
+            lemmatised = layout.kind == SEMEVAL and not reading.pos
+            if reading.annotated and not (FORMATS[format].annotated or lemmatised):
+                raise _not_annotated(file)
+            for document in FORMATS[format].read(file, reading, tally):
+                if unchecked and format == "text":
+                    _note_other_format(file, document.text, reading)
+                    unchecked = False
+                if not document.continuing:
+                    metadata = catalog.describe(file, document.metadata)
+                    if metadata is not document.metadata:
+                        document = replace(document, metadata=metadata)
+                yield document
+
+
+def _note_other_format(file: File, text: str, reading: Reading) -> None:
+    if format := likely_format(text, reading):
+        looks = {"csv": "a table", "jsonl": "JSON", "tei": "XML or HTML"}.get(format, format)
         note(
-            f"{folder.name}: skipped {len(skipped):,} files that are not texts: "
-            f"{listing(skipped, 5)}."
+            f"{file.name} is read as plain text, but looks like {looks}. If that is what it is, "
+            f"give --format {format}; if not, --format text."
         )
 
 
-def _read_items(items: Iterable[Any]) -> Iterator[Document]:
-    for number, item in enumerate(items, 1):
-        if isinstance(item, str):
-            yield Document(f"text {number}", item)
-        elif isinstance(item, Iterable) and not isinstance(item, Mapping | bytes):
-            yield Document(f"text {number}", " ".join(map(str, item)))
-        else:
-            raise InputError(f"Item {number} is {item!r:.60}, not a text or a list of tokens.")
+def _not_annotated(place: object) -> InputError:
+    return InputError(
+        f"{place} has no annotation for --layer lemma or --pos, which are for CoNLL-U, vertical "
+        "files and TEI. Name its format with --format, or use --lemmatize."
+    )

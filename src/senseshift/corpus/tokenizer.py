@@ -1,105 +1,125 @@
 """Texts to sentences and words, by rules that hold in any script with spaces."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
 
 from senseshift.arrays import Ints
-from senseshift.compiled import kernel
+from senseshift.corpus.documents import Sentence
+from senseshift.corpus.scanning import character_roles, find_words
+from senseshift.corpus.spans import locate
+from senseshift.errors import InputError, listing, note
 from senseshift.options.reading import Reading
 
-# Marks, joiners and soft hyphens lie inside words; so does an apostrophe between letters.
-_INSIDE = r"[\p{L}\p{M}\p{N}_\u{200C}\u{200D}\u{AD}]*"
-_WORD = rf"[\p{{L}}\p{{N}}]{_INSIDE}(?:['’]\p{{L}}{_INSIDE})*"
-
 # A stop after initials (J., U.S.) or a title without vowels (Mr., St.) ends no sentence.
-_ABBREVIATION = r"(?:(?:\p{L}\.)+|[A-Z][b-df-hj-np-tv-xz]{1,2}\.)"
-_SENTENCE_END = r"""(?:[.!?…।॥؟۔።։]+["'”’»«“)\]]*\s|[。！？]|\n\s*\n|$)"""
+_ABBREVIATION = r"(?:(?:\p{L}[\u{300}-\u{36F}]*\.)+|[A-Z][b-df-hj-np-tv-xz]{1,2}\.)"
+# A run of @ is where COHA and its sister corpora have masked some words.
+_SENTENCE_END = r"""(?:[.!?…।॥؟۔።։]+["'”’»«“)\]]*\s|[。！？]|\n\s*\n|@ @ @(?: @)*|$)"""
 _SENTENCE = rf"(?s)(?:{_ABBREVIATION}|\S)(?:\s{_ABBREVIATION}|.)*?{_SENTENCE_END}"
+_LINE = r"[^\r\n]+"
 
-# Other spaces, such as the no-break one, are the user's own and stay inside a token.
-_LINE, _TOKEN = r"[^\r\n]+", r"[^ \t]+"
+_TYPOGRAPHY = {"’": "'", "\xad": ""}
+_HISTORICAL = {"ſ": "s", "ꝛ": "r", "\u0364": "\u0308", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe"}
+_HISTORICAL |= {"ĳ": "ij", "Ĳ": "IJ", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+_HISTORICAL |= {"ﬅ": "st", "ﬆ": "st"}
 
-
-@dataclass(frozen=True)
-class Shard:
-    """Tokenised texts. `tokens` index the shard's own `words`."""
-
-    words: list[str]
-    tokens: Ints
-    token_spans: Ints
-    text: Ints
-    text_starts: Ints
-    sentence_lengths: Ints
-    sentence_counts: Ints
+# Longer than nearly any word of these scripts, which put no spaces between words.
+_EAST, _SOUTHEAST = r"[\p{Han}\p{Hiragana}]", r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_UNSPACED = rf"{_EAST}{{5}}|{_SOUTHEAST}{{15}}"
 
 
-def tokenize(texts: Sequence[str], reading: Reading) -> Shard:
-    table = (
-        pl.DataFrame({"sentence": texts}, schema={"sentence": pl.String})
-        .with_row_index("text")
-        .with_columns(
-            pl.col("sentence").str.extract_all(_LINE if reading.pretokenized else _SENTENCE)
-        )
-        .explode("sentence")
-        .with_columns(forms=_forms(pl.col("sentence"), reading))
-        .filter(pl.col("forms").list.len() > 0)
-    )
-    forms = table["forms"].explode().drop_nulls()
-    # Each distinct form is normalised once, not each token.
-    distinct = forms.unique(maintain_order=True)
-    tokens = forms.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int32)
-    lengths = table["forms"].list.len().to_numpy().astype(np.int64)
-    text, text_starts = _utf8(table["sentence"].str.strip_chars(" \t\r\n"))
-    return Shard(
-        words=normalize(distinct, reading),
-        tokens=tokens,
-        token_spans=_locate(text, text_starts, lengths, tokens, *_utf8(distinct)),
-        text=text,
-        text_starts=text_starts,
-        sentence_lengths=lengths,
-        sentence_counts=np.bincount(table["text"].to_numpy(), minlength=len(texts)),
-    )
+def split_sentences(texts: pl.Expr, reading: Reading) -> pl.Expr:
+    return texts.str.extract_all(_LINE if reading.pretokenized else _SENTENCE)
+
+
+def split_words(text: str, reading: Reading) -> Sentence:
+    """One sentence's tokens as they were written, by the user's tokeniser if there is one."""
+    if callable(reading.tokenizer):
+        tokens = reading.tokenizer(text)
+        if isinstance(tokens, str) or not isinstance(tokens, Iterable):
+            raise InputError(f"The tokenizer must give a list of tokens, not {tokens!r:.60}.")
+        words = [word for word in (str(token).strip() for token in tokens) if word]
+        return Sentence(text, words, locate(text, words))
+    data = np.frombuffer(text.encode(), np.uint8)
+    spans, _ = find_words(data, np.array([0, len(data)]), character_roles(reading.pretokenized))
+    places = [(a, b) for a, b in np.searchsorted(character_starts(data), spans).tolist()]
+    return Sentence(text, [text[start:end] for start, end in places], places)
+
+
+def character_starts(text: Ints) -> Ints:
+    """The byte at which each character of UTF-8 text starts, with the total last."""
+    return np.append(np.flatnonzero(text & 0xC0 != 0x80), len(text))
 
 
 def normalize(forms: Sequence[str] | pl.Series, reading: Reading) -> list[str]:
     """Spell words as the corpus does. Lower case, not case folding, keeps Maße from Masse."""
-    words = pl.Series(forms, dtype=pl.String)
-    if not reading.pretokenized:
-        words = words.str.replace_many(["’", "\xad"], ["'", ""])
-        words = words.str.to_lowercase().str.normalize("NFC")
+    words = _spelled(strings(forms), reading)
+    if reading.lemmatize:
+        lemma = lemmatizer(reading.lemmatize)
+        words = _spelled(strings([lemma(word) if word else word for word in words]), reading)
     return words.to_list()
 
 
-def _utf8(texts: pl.Series) -> tuple[Ints, Ints]:
-    """The texts' bytes end to end, and where each starts, with the total last."""
-    lengths = texts.str.len_bytes().to_numpy()
-    starts = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
-    return np.frombuffer(texts.str.join("").item().encode(), np.uint8), starts
+def strings(values: Sequence[str | None] | pl.Series) -> pl.Series:
+    """As a column. Half of a surrogate pair, as a cut emoji leaves in JSON, becomes U+FFFD."""
+    try:
+        return pl.Series(values, dtype=pl.String)
+    except UnicodeError:
+        return pl.Series([value and _mended(value) for value in values], dtype=pl.String)
 
 
-@kernel
-def _locate(
-    text: Ints, text_starts: Ints, lengths: Ints, tokens: Ints, forms: Ints, form_starts: Ints
-) -> Ints:
-    """Each token's start and end byte in its sentence, by looking for its form from the left."""
-    spans, position = np.empty((len(tokens), 2), np.uint32), 0
-    for sentence in range(len(lengths)):
-        first = at = text_starts[sentence]
-        for _ in range(lengths[sentence]):
-            form = form_starts[tokens[position]]
-            size, matched = form_starts[tokens[position] + 1] - form, 0
-            while matched < size:
-                if text[at + matched] == forms[form + matched]:
-                    matched += 1
-                else:
-                    at, matched = at + 1, 0
-            spans[position, 0], spans[position, 1] = at - first, at - first + size
-            at, position = at + size, position + 1
-    return spans
+@cache
+def lemmatizer(language: str) -> Callable[[str], str]:
+    try:
+        from simplemma import Lemmatizer
+    except ImportError:
+        raise InputError(
+            "--lemmatize needs simplemma. Install it with: pip install 'senseshift[lemma]'"
+        ) from None
+    lemma = partial(Lemmatizer(cache_max_size=1 << 19).lemmatize, lang=language.lower())
+    try:
+        lemma("word")
+    except ValueError:
+        raise InputError(
+            f"--lemmatize has no language {language!r}. Give a code that simplemma knows, such as "
+            "en, de, fr, es, la or sv."
+        ) from None
+    return lemma
 
 
-def _forms(sentences: pl.Expr, reading: Reading) -> pl.Expr:
-    return sentences.str.extract_all(_TOKEN if reading.pretokenized else _WORD)
+def note_unspaced(words: pl.Series) -> None:
+    """Tell the user if much of a vocabulary is whole clauses."""
+    runs = words.filter(words.str.contains(_UNSPACED))
+    scripts = words.filter(words.str.contains(f"{_EAST}|{_SOUTHEAST}"))
+    in_runs, in_scripts, total = (float(w.str.len_chars().sum()) for w in (runs, scripts, words))
+    if in_runs > max(0.4 * in_scripts, 0.05 * total):
+        note(
+            "The text has no spaces between its words, so whole clauses count as words, such as "
+            f"{listing(runs.head(2).str.head(20))}. Chinese, Japanese or Thai must be segmented "
+            "first: put spaces between the words, or pass a tokenizer from Python."
+        )
+
+
+def note_decomposed(words: pl.Series, where: object) -> None:
+    """Tell the user of words that are kept as they are, and so will not match their like."""
+    decomposed = words.filter(words.str.normalize("NFC").str.len_chars() < words.str.len_chars())
+    if len(decomposed):
+        note(
+            f"{where}: {len(decomposed):,} words have accents as separate characters, such as "
+            f"{listing(decomposed.head(3))}. They are kept so, and do not match composed spellings."
+        )
+
+
+def _spelled(words: pl.Series, reading: Reading) -> pl.Series:
+    if reading.fold_historical:
+        words = words.str.replace_many(_HISTORICAL).str.normalize("NFC")
+    if reading.pretokenized:
+        return words
+    words = words.str.replace_many(_TYPOGRAPHY)
+    return (words if reading.keep_case else words.str.to_lowercase()).str.normalize("NFC")
+
+
+def _mended(text: str) -> str:
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,25 +1,122 @@
-"""Reads lists of words, such as targets and landmarks."""
+"""Reads lists of words, such as targets and landmarks, and words that each have a number."""
 
+import csv
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from senseshift.corpus.files import open_text
-from senseshift.corpus.tokenizer import normalize
-from senseshift.errors import InputError
+from senseshift.corpus.files import File, as_file, kind, read_lines
+from senseshift.corpus.grids import Cells, fold, xlsx_sheets
+from senseshift.corpus.tokenizer import normalize, note_decomposed, strings
+from senseshift.errors import InputError, listing, note
 from senseshift.options.reading import Reading
 
 WordList = str | os.PathLike[str] | Iterable[str]
 
+WORD_COLUMNS = ("word", "words", "target", "targets", "lemma", "term")
+_TABLES = (".csv", ".tsv", ".xlsx")
+_HEADER_ROWS = 10
+_COMMENT = re.compile(r"#+(?:\s|$)|;+(?:\s|$)|```|sep=.$")  # `#metoo` is a word
+_NUMBER = re.compile(r"[-+−]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:[eE][-+]?\d++)?")
 
-def read_words(source: WordList, reading: Reading) -> list[str]:
+
+def read_words(source: WordList | File, reading: Reading) -> list[str]:
     """Distinct words, spelled as the corpus spells them, from a list or a file with one a line."""
-    if isinstance(source, str | os.PathLike):
-        with open_text(Path(source)) as stream:
-            entries = [line.strip().split("\t")[0].strip() for line in stream]
+    if isinstance(source, str | os.PathLike | File):
+        file = as_file(source if isinstance(source, File) else Path(source))
+        name, entries = file.name, _listed(file, reading.encoding)
     else:
-        entries = list(source)
-    words = list(dict.fromkeys(normalize([entry for entry in entries if entry], reading)))
+        name, entries = "The word list", [str(word).strip() for word in source]
+    words = list(dict.fromkeys(filter(None, normalize(entries, reading))))
     if not words:
         raise InputError(f"The word list {source} is empty. Write one word on each line.")
+    note_decomposed(strings(words), name)
     return words
+
+
+def read_cells(file: File, encoding: str) -> list[Cells]:
+    """The rows of a small list or table, less its comments and empty rows."""
+    rows: Iterable[Cells]
+    if kind(file) == ".xlsx":
+        rows = next(iter(xlsx_sheets(file).values()), iter(()))
+    else:
+        rows = _split_lines(file, encoding)
+    trimmed = ((number, [cell.strip() for cell in cells]) for number, cells in rows)
+    return [(number, cells) for number, cells in trimmed if any(cells)]
+
+
+def find_header(rows: Sequence[Cells], names: Sequence[str]) -> tuple[int, int] | None:
+    """The row and the column in which one of these names heads a table."""
+    for name in names:
+        for place, (_, cells) in enumerate(rows[:_HEADER_ROWS]):
+            folded = [fold(cell) for cell in cells]
+            if name in folded and all(parse_number(cell) is None for cell in cells):
+                return place, folded.index(name)
+    return None
+
+
+def word_numbers(rows: Sequence[Cells], file: File) -> Iterator[tuple[str, str, float]]:
+    """Each row's place, word and number. A header may stand above them, and a title above that."""
+    pairs = [_word_and_number(cells) for _, cells in rows]
+    start = next((place for place, pair in enumerate(pairs[:_HEADER_ROWS]) if pair), 1)
+    if header := find_header(rows, WORD_COLUMNS):
+        start = header[0] + 1
+    if start > 1 or (start and len(rows) > 1 and not header):
+        note(f"{file.name}: took what stands above line {rows[start - 1][0] + 1} for a header.")
+    for (number, cells), pair in zip(rows[start:], pairs[start:], strict=True):
+        place = f"{file}, line {number}"
+        if pair is None:
+            raise InputError(f"{place}: expected a word and a number, not {listing(cells):.100}.")
+        yield place, *pair
+
+
+def parse_number(text: str) -> float | None:
+    """A number with a decimal point or comma."""
+    return float(text.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(text) else None
+
+
+def _word_and_number(cells: Sequence[str]) -> tuple[str, float] | None:
+    filled = list(filter(None, cells))
+    for word, text in (filled, filled[::-1]) if len(filled) == 2 else ():
+        if (number := parse_number(text)) is not None:
+            return word, number
+    return None
+
+
+def _listed(file: File, encoding: str) -> list[str]:
+    rows = read_cells(file, encoding)
+    if len(rows) == 1 and len(rows[0][1]) > 1 and not find_header(rows, WORD_COLUMNS):
+        return [cell for cell in rows[0][1] if parse_number(cell) is None]  # typed on one line
+    header = find_header(rows, WORD_COLUMNS)
+    # In a plain list, `word` is a word like any other.
+    if header and (len(rows[header[0]][1]) > 1 or kind(file) in _TABLES):
+        start, column = header
+        if start:
+            note(f"{file.name}: skipped {start} lines above the header.")
+        return [cells[column] for _, cells in rows[start + 1 :] if column < len(cells)]
+    entries = [list(filter(None, cells)) for _, cells in rows]
+    if rest := [cell for cells in entries for cell in cells[1:] if parse_number(cell) is None]:
+        note(f"{file.name}: took the first word of each line, and not {listing(rest, 3)}.")
+    return [cells[0] for cells in entries]
+
+
+def _split_lines(file: File, encoding: str) -> Iterator[Cells]:
+    for number, line in enumerate(read_lines(file, encoding), 1):
+        if "\0" in line:
+            raise InputError(
+                f"{file}, line {number} holds zero bytes. Save the file as UTF-8 text, or give "
+                "--encoding utf-16 if that is what it is."
+            )
+        if _COMMENT.match(text := line.strip().lstrip("\ufeff")) or not text:
+            continue
+        separator = next((mark for mark in "\t;" if mark in line), ",")
+        *words, last = text.split()
+        if separator == "," and words and "," not in "".join(words) and _NUMBER.fullmatch(last):
+            yield number, [" ".join(words).strip('"'), last]
+            continue
+        try:
+            line = line.rstrip("\n").lstrip("\ufeff")
+            yield number, next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        except csv.Error as error:
+            raise InputError(f"{file}, line {number}: {error}.") from None

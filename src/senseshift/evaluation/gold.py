@@ -1,20 +1,24 @@
-"""Reads human judgements of change: a word and a number on each line."""
+"""Reads human judgements of change: a word and a number on each line, or a table of them."""
 
 import math
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from senseshift.corpus.files import open_text
-from senseshift.corpus.tokenizer import normalize
-from senseshift.errors import InputError
+from senseshift.corpus.files import File
+from senseshift.corpus.folders import is_collection, list_files
+from senseshift.corpus.grids import Cells
+from senseshift.corpus.tokenizer import normalize, note_decomposed, strings
+from senseshift.corpus.wordlists import WORD_COLUMNS, find_header, read_cells, word_numbers
+from senseshift.errors import InputError, listing, note
 from senseshift.options.reading import Reading
 
 Judgements = str | os.PathLike[str] | Mapping[str, float]
+Entry = tuple[str, str, float]
 
-_ENTRY = re.compile(r'"?(.+?)"?\s*[\s,;]\s*"?([-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?)"?[\s,;]*')
+_USAGE_GRAPH_TABLE = "stats_groupings.csv"
+_UNJUDGED = ("", "nan", "na", "n/a", "-", "none")
 
 
 @dataclass(frozen=True)
@@ -34,28 +38,57 @@ def read_gold(graded: Judgements | None, binary: Judgements | None, reading: Rea
     if graded is None and binary is None:
         raise InputError("Give the human judgements with --graded FILE, --binary FILE or both.")
     gold = Gold({}, {})
-    for source, values in ((graded, gold.graded), (binary, gold.binary)):
-        for place, written, value in _entries(source) if source is not None else ():
-            word = normalize([written], reading)[0]
-            if not math.isfinite(value) or (values is gold.binary and value not in (0, 1)):
-                wanted = "0 or 1 in --binary" if values is gold.binary else "a finite number"
+    for kind, source, values in (("graded", graded, gold.graded), ("binary", binary, gold.binary)):
+        if source is None:
+            continue
+        if not (entries := list(_entries(source, kind, reading.encoding))):
+            raise InputError(f"{source} has no judgements. Write a word and a number on each line.")
+        words = normalize([written for _, written, _ in entries], reading)
+        for word, (place, written, value) in zip(words, entries, strict=True):
+            if not math.isfinite(value) or (kind == "binary" and value not in (0, 1)):
+                wanted = "0 or 1 in --binary" if kind == "binary" else "a finite number"
                 raise InputError(f"{place}: {written!r} has {value:g}, and must have {wanted}.")
             if values.setdefault(word, value) != value:
                 raise InputError(f"{place}: {written!r} comes twice with two values. Keep one.")
             gold.written[word] = written
-        if source is not None and not values:
-            raise InputError(f"{source} has no judgements. Write a word and a number on each line.")
+    note_decomposed(strings(list(gold.written)), "The judgements")
     return gold
 
 
-def _entries(source: Judgements) -> Iterator[tuple[str, str, float]]:
+def _entries(source: Judgements, kind: str, encoding: str) -> Iterator[Entry]:
     if isinstance(source, Mapping):
         yield from (("The judgements", word, float(value)) for word, value in source.items())
         return
-    with open_text(Path(source)) as stream:
-        lines = [(n, line.strip()) for n, line in enumerate(stream, 1) if line.strip(" \t\n,;")]
-    for number, line in lines:
-        if match := _ENTRY.fullmatch(line):
-            yield f"{source}, line {number}", match[1], float(match[2].replace(",", "."))
-        elif number != lines[0][0]:  # the first line may be a header
-            raise InputError(f"{source}, line {number}: expected a word and a number: {line!r:.80}")
+    with list_files(path := Path(source)) as files:
+        file = _in_folder(path, files, kind) if is_collection(path) else files[0]
+        rows = read_cells(file, encoding)
+    if found := find_header(rows, (f"change_{kind}", kind)):
+        yield from word_numbers(_word_and_column(rows, *found, file), file)
+    elif kind == "graded" and (found := find_header(rows, ("compare",))):
+        note(f"{file.name}: took COMPARE with its sign turned, since higher means less change.")
+        entries = word_numbers(_word_and_column(rows, *found, file), file)
+        yield from ((place, word, -value) for place, word, value in entries)
+    else:
+        yield from word_numbers(rows, file)
+
+
+def _in_folder(folder: Path, files: list[File], kind: str) -> File:
+    """Where a SemEval task or a release of usage graphs keeps its judgements."""
+    names = (f"truth/{kind}.txt", f"{kind}.txt", _USAGE_GRAPH_TABLE)
+    places = (*names, f"stats/opt/{_USAGE_GRAPH_TABLE}", f"stats/{_USAGE_GRAPH_TABLE}")
+    if file := next((file for place in places for file in files if file.name == place), None):
+        return file
+    raise InputError(f"{folder} holds none of {listing(names)}. Give the file of judgements.")
+
+
+def _word_and_column(rows: list[Cells], header: int, column: int, file: File) -> list[Cells]:
+    named = find_header(rows[header : header + 1], WORD_COLUMNS)
+    word_column = named[1] if named else int(column == 0)
+    pairs = [
+        (number, [cells[n] if n < len(cells) else "" for n in (word_column, column)])
+        for number, cells in rows[header + 1 :]
+    ]
+    if unjudged := [word for _, (word, value) in pairs if value.lower() in _UNJUDGED]:
+        note(f"{file.name}: left out {len(unjudged):,} words with no value: {listing(unjudged)}.")
+    judged = [row for row in pairs if row[1][1].lower() not in _UNJUDGED]
+    return [(rows[header][0], ["word", "value"]), *judged]

@@ -1,16 +1,65 @@
 """Options for reading a corpus and dividing it."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from senseshift.errors import InputError
 from senseshift.options.fields import Options, option
+
+FORMATS = ("text", "csv", "xlsx", "jsonl", "parquet", "conllu", "vertical", "tei", "uses")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reading(Options):
     text_column: str = option("text", "The column of a table that holds the text.")
     pretokenized: bool = option(False, "A line is a sentence: split at spaces, alter nothing.")
-    encoding: str = option("utf-8", "The encoding of the corpus's text files.")
+    encoding: str = option("utf-8", "The encoding of text files and word lists.")
+    format: str | None = option(
+        None,
+        f"What the files are, if their names do not say: {', '.join(FORMATS)}.",
+        choices=FORMATS,
+        metavar="NAME",
+    )
+    metadata: str | os.PathLike[str] | None = option(
+        None, "A table with a row for each file of the corpus.", metavar="FILE"
+    )
+    path_pattern: str | None = option(
+        None, "Read columns from the files' names, such as {genre}_{year}_*", metavar="PATTERN"
+    )
+    where: str | Mapping[str, Any] | None = option(
+        None, "Keep only some documents, such as genre=news,fiction", metavar="CONDITION"
+    )
+    drop_duplicates: bool = option(False, "Keep only the first of documents with the same text.")
+    layer: str | None = option(
+        None, "What to read from an annotated corpus.", choices=("form", "lemma")
+    )
+    pos: bool = option(False, "Add an annotated corpus's parts of speech, as in plane_noun.")
+    vertical_columns: str | None = option(
+        None, "The columns of a vertical file, such as word,lemma,pos", metavar="NAMES"
+    )
+    keep_case: bool = option(False, "Tell Polish from polish.")
+    fold_historical: bool = option(False, "Modernise the long s, ligatures and old umlauts.")
+    lemmatize: str | None = option(
+        None, "Reduce words to their lemmas in this language, such as en.", metavar="LANG"
+    )
+    tokenizer: Callable[[str], Iterable[str]] | str | None = option(
+        None, "Splits a sentence into tokens. A stored record has its name.", command_line=False
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.lemmatize and self.annotated:
+            raise InputError(
+                "--lemmatize is for plain words, and --layer lemma and --pos read a corpus's own "
+                "annotation. Give one or the other."
+            )
+
+    @property
+    def annotated(self) -> bool:
+        """Whether more is asked for than the words as they were written."""
+        return self.layer == "lemma" or self.pos
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,3 +71,19 @@ class Division(Options):
     groups: str | Sequence[str] | None = option(
         None, "Values of that column, such as Democratic,Republican", metavar="VALUES"
     )
+
+    @property
+    def ways(self) -> list[str]:
+        """Which options were given, of those that say where to divide."""
+        return [way for way in ("periods", "groups") if getattr(self, way) is not None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Timeline(Division):
+    every: int | None = option(
+        None, "Periods of this many years, which start at its multiples.", minimum=1, maximum=10_000
+    )
+
+    @property
+    def ways(self) -> list[str]:
+        return super().ways + ["every"] * (self.every is not None)

@@ -1,0 +1,84 @@
+"""Speed of reading raw text and vector files, beside gensim's."""
+
+import json
+import lzma
+import shutil
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import polars as pl
+from common import WIKIPEDIA, encoded, run_parts, table
+from gensim.models import KeyedVectors, Word2Vec
+from gensim.utils import simple_preprocess
+
+import senseshift
+
+HEADERS = ["Reader", "Seconds", "CPU seconds", "Ratio", "CPU ratio"]
+
+
+def measure(function, repeats):
+    """The function's result, and the wall and CPU seconds of its fastest run."""
+    runs = []
+    for _ in range(repeats):
+        wall, cpu = time.perf_counter(), time.process_time()
+        result = function()
+        runs.append((time.perf_counter() - wall, time.process_time() - cpu))
+    return result, min(runs)
+
+
+def beside(peer, name, own):
+    return [name, *own, peer[0] / own[0], peer[1] / own[1]]
+
+
+def text(data):
+    """From an unpacked JSONL file to numbered words. gensim keeps no tokens; senseshift all."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "texts.jsonl"
+        with lzma.open(data / WIKIPEDIA) as packed, path.open("wb") as plain:
+            shutil.copyfileobj(packed, plain)
+
+        def gensim():
+            model = Word2Vec(min_count=5)
+            with path.open(encoding="utf-8") as lines:
+                model.build_vocab(simple_preprocess(json.loads(line)["text"]) for line in lines)
+            return model.corpus_total_words
+
+        def own():
+            with encoded(path) as corpus:
+                return len(corpus.tokens)
+
+        with encoded(["Compiles the kernels."]):
+            pass
+        (theirs, peer), (ours, seconds) = measure(gensim, 3), measure(own, 3)
+    rows = [
+        [*beside(peer, "gensim simple_preprocess and build_vocab", peer), theirs],
+        [*beside(peer, "senseshift", seconds), ours],
+    ]
+    table("Raw Wikipedia text to an encoded corpus", [*HEADERS, "Tokens"], rows)
+
+
+def vectors(data):
+    """Random vectors with six decimals, as word2vec's own tool writes them."""
+    rows, dim = 200_000, 300
+    matrix = np.random.default_rng(0).standard_normal((rows, dim), np.float32) / 4
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "vectors.vec"
+        with path.open("wb") as stream:
+            stream.write(b"%d %d\n" % (rows, dim))
+            frame = pl.DataFrame(matrix).insert_column(0, pl.Series([f"w{n}" for n in range(rows)]))
+            frame.write_csv(stream, separator=" ", include_header=False, float_precision=6)
+        theirs, peer = measure(lambda: KeyedVectors.load_word2vec_format(str(path)), 2)
+        ours, seconds = measure(lambda: senseshift.load(path), 2)
+    assert ours.words == theirs.index_to_key
+    assert np.array_equal(ours.matrix, theirs.vectors)
+    results = [
+        beside(peer, "gensim load_word2vec_format", peer),
+        beside(peer, "senseshift", seconds),
+    ]
+    table(f"A text file of {rows:,} vectors in {dim} dimensions", HEADERS, results)
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, text, vectors)
