@@ -1,8 +1,8 @@
 import pickle
-from itertools import pairwise
 
 import polars as pl
 import pytest
+from corpora import sentences
 from xopen import xopen
 
 from senseshift import InputError
@@ -11,11 +11,6 @@ from senseshift.errors import collect_notes
 
 TEXTS = ["One cat. Two\ndogs!", 'A "null", nan;\nNA.']
 SENTENCES = [["one", "cat"], ["two", "dogs"], ["a", "null", "nan", "na"]]
-
-
-def sentences(corpus):
-    words = [corpus.words[token] for token in corpus.tokens]
-    return [words[start:end] for start, end in pairwise(corpus.sentence_starts)]
 
 
 @pytest.mark.parametrize(

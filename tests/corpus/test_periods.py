@@ -1,10 +1,15 @@
+import math
+from itertools import pairwise
+
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from senseshift import InputError
-from senseshift.corpus.periods import divide, parse_periods
+from senseshift.corpus.periods import Years, count_parts, divide, parse_periods
 from senseshift.errors import collect_notes
-from senseshift.options.reading import Division
+from senseshift.options.reading import Division, Timeline
 
 TABLE = pl.DataFrame(
     {
@@ -60,3 +65,36 @@ def test_a_division_that_cannot_be_made(parts, options, message):
 def test_bad_periods(text, message):
     with pytest.raises(InputError, match=message):
         parse_periods(text)
+
+
+@given(st.lists(st.integers(-3000, 3000), min_size=2, max_size=8, unique=True), st.booleans())
+def test_periods_read_back_as_they_are_written(ends, is_open):
+    ends = [-math.inf if is_open else -4000, *sorted(ends)]
+    periods = [Years(first + 1, last) for first, last in pairwise(ends)]
+    assert parse_periods(" , ".join(map(str, periods))) == periods
+
+
+def test_periods_as_people_type_them():
+    assert parse_periods("1790-1899, 1900–1945") == parse_periods([(1790, 1899), (1900, 1945)])
+
+
+def test_every_starts_at_multiples(encoded):
+    division = Timeline(by="year", every=950)
+    with collect_notes() as notes:
+        found = divide(encoded(TABLE.filter(pl.col("text") != "b b")), division, [])
+    assert [(part.label, part.first_year, part.documents.tolist()) for part in found] == [
+        ("-950..-1", -950, [0]),
+        ("0..949", 0, [1]),
+        ("1900..2849", 1900, [2, 4]),
+    ]
+    assert "1 periods that have no text: '950..1899'" in notes[1]
+    assert count_parts(division, 1) is None
+    with pytest.raises(InputError, match="--periods or --every, not both"):
+        count_parts(Timeline(by="year", every=5, periods="1,2"), 1)
+
+
+def test_first_years(encoded, parts):
+    assert [part.first_year for part in parts(by="year", periods="..0,1800..")] == [-1, 1800]
+    labels = ["coha/1880s", "1900-w.npy", "corpus 1", "2"]
+    found = divide(encoded(*[["a"]] * 4), Division(), labels)
+    assert [part.first_year for part in found] == [1880, 1900, None, None]

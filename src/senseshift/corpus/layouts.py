@@ -12,7 +12,7 @@ from senseshift.corpus.folders import is_collection, is_hidden, list_files
 from senseshift.corpus.formats import UNREAD, format_by_name
 from senseshift.corpus.tables import TABLES
 from senseshift.corpus.usage_graphs import is_uses
-from senseshift.errors import InputError
+from senseshift.errors import InputError, note
 from senseshift.options.reading import Reading
 
 SEMEVAL, USAGE_GRAPHS = "SemEval task", "usage graphs"
@@ -99,12 +99,17 @@ def _usage_graphs(files: list[File], reading: Reading) -> Layout | None:
 def _plain(files: list[File], reading: Reading) -> Layout:
     named = Path(reading.metadata).resolve() if reading.metadata else None
     texts, skipped, tables = [], [], []
+    # One half of a SemEval task has the same sentences in both of these.
+    twice = {file.name.partition("/")[0] for file in files} >= {"lemma", "token"}
+    other = "lemma/" if reading.layer == "form" else "token/"
     for file in files:
         path, format = uncompressed(file.name), format_by_name(file)
         if named and file.path and file.path.name == named.name and file.path.resolve() == named:
             continue
         if is_hidden(file.name) or _ABOUT.fullmatch(path.stem) or not (reading.format or format):
             skipped.append(file)
+        elif twice and file.name.startswith(other):
+            note(f"Skipped {file.name}, as another layer of the same text. --layer picks one.")
         elif path.with_suffix("").as_posix().lower() == "metadata" and format in TABLES:
             tables.append(file)
         else:

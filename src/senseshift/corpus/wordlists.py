@@ -48,12 +48,13 @@ def read_cells(file: File, encoding: str) -> list[Cells]:
 
 def find_header(rows: Sequence[Cells], names: Sequence[str]) -> tuple[int, int] | None:
     """The row and the column in which one of these names heads a table."""
-    for name in names:
-        for place, (_, cells) in enumerate(rows[:_HEADER_ROWS]):
-            folded = [fold(cell) for cell in cells]
-            if name in folded and all(parse_number(cell) is None for cell in cells):
-                return place, folded.index(name)
-    return None
+    found = []
+    for place, (_, cells) in enumerate(rows[:_HEADER_ROWS]):
+        folded = [fold(cell) for cell in cells]
+        if all(parse_number(cell) is None for cell in cells):
+            found += [(place, folded.index(name)) for name in names if name in folded]
+    # A title may be the very name. A row that also names other columns is the header.
+    return min(found, key=lambda at: sum(map(bool, rows[at[0]][1])) == 1, default=None)
 
 
 def word_numbers(rows: Sequence[Cells], file: File) -> Iterator[tuple[str, str, float]]:
@@ -86,7 +87,7 @@ def _word_and_number(cells: Sequence[str]) -> tuple[str, float] | None:
 
 def _listed(file: File, encoding: str) -> list[str]:
     rows = read_cells(file, encoding)
-    if len(rows) == 1 and len(rows[0][1]) > 1 and not find_header(rows, WORD_COLUMNS):
+    if len(rows) == 1 and len(rows[0][1]) > 1:
         return [cell for cell in rows[0][1] if parse_number(cell) is None]  # typed on one line
     header = find_header(rows, WORD_COLUMNS)
     # In a plain list, `word` is a word like any other.

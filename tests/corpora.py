@@ -1,0 +1,143 @@
+"""One small corpus, written in each format, and ways to look into an encoded corpus."""
+
+import csv
+import gzip
+import io
+import json
+import re
+import zipfile
+from itertools import pairwise
+
+import openpyxl
+import polars as pl
+
+DOCUMENTS = {
+    1850: ["The café was open.", "Two dogs, nan and null, ran!"],
+    1950: ["Maße isn’t Masse."],
+}
+WORDS = [
+    ["the", "café", "was", "open"],
+    ["two", "dogs", "nan", "and", "null", "ran"],
+    ["maße", "isn't", "masse"],
+]
+ROWS = [{"year": year, "text": " ".join(lines)} for year, lines in DOCUMENTS.items()]
+FILES = {f"{row['year']}-speech.txt": row["text"] for row in ROWS}
+
+
+def sentences(corpus):
+    words = [corpus.words[token] for token in corpus.tokens]
+    return [words[start:end] for start, end in pairwise(corpus.sentence_starts)]
+
+
+def marked(corpus):
+    """What each token's span covers in its original sentence."""
+    return [
+        corpus.sentence(number).encode()[a:b].decode()
+        for number, (start, end) in enumerate(pairwise(corpus.sentence_starts))
+        for a, b in corpus.token_spans[start:end]
+    ]
+
+
+def write(folder, files):
+    """Write texts or bytes under these names, and give the path of the first."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder / next(iter(files))
+
+
+def zipped(files):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def delimited(separator):
+    writer = csv.DictWriter(buffer := io.StringIO(), ["year", "text"], delimiter=separator)
+    writer.writeheader()
+    writer.writerows(ROWS)
+    return buffer.getvalue()
+
+
+def parquet():
+    pl.DataFrame(ROWS).write_parquet(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def _tokens(sentence):
+    """Each token, and whether a space follows."""
+    return re.findall(r"([\w’]+|\S)( ?)", sentence)
+
+
+def conllu():
+    lines = []
+    for year, texts in DOCUMENTS.items():
+        lines += [f"# newdoc id = d{year}", f"# date = {year}-01-01"]
+        for text in texts:
+            for number, (form, space) in enumerate(_tokens(text), 1):
+                spacing = "_" if space else "SpaceAfter=No"
+                lines.append("\t".join([str(number), form, *"_______", spacing]))
+            lines.append("")
+    return "\n".join(lines)
+
+
+def vertical():
+    lines = []
+    for year, texts in DOCUMENTS.items():
+        lines.append(f'<text datefrom="{year}0101">')
+        for text in texts:
+            tokens = [
+                f"{form}\tx\ty" + ("" if space else "\n<g/>") for form, space in _tokens(text)
+            ]
+            lines += ["<s>", *tokens, "</s>"]
+        lines.append("</text>")
+    return "\n".join(lines)
+
+
+def tei(body, date="<date>1850</date>"):
+    return (
+        '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt><title>A '
+        "<hi>work</hi></title><author>Anon</author></titleStmt><publicationStmt><date>2020</date>"
+        f"</publicationStmt><sourceDesc><bibl>{date}</bibl></sourceDesc></fileDesc></teiHeader>"
+        f"<text><body>{body}</body></text></TEI>"
+    )
+
+
+def uses(*rows):
+    header = "lemma\tdate\tgrouping\tidentifier\tcontext\tindexes_target_token"
+    return "\n".join([header, *("\t".join(map(str, row)) for row in rows)]) + "\n"
+
+
+def every_format():
+    """Files by name. The first part of the first name is what a user would give."""
+    works = [tei(f"<p>{row['text']}</p>", f'<date when="{row["year"]}"/>') for row in ROWS]
+    packed = {f"{name}.gz": gzip.compress(text.encode()) for name, text in FILES.items()}
+    return {
+        "folder": {f"c/{name}": text for name, text in FILES.items()},
+        "subfolders": {f"c/{row['year']}s/a.txt": row["text"] for row in ROWS},
+        "metadata": {"c/a.txt": ROWS[0]["text"], "c/b.txt": ROWS[1]["text"]}
+        | {"c/metadata.csv": "Date;ID\n1950-05-01;b\n12/03/1850;a\n"},
+        "zip": {"c.zip": zipped({f"c/{name}": content for name, content in packed.items()})},
+        "zips": {f"c/{n}.zip": zipped({name: FILES[name]}) for n, name in enumerate(FILES)},
+        "csv": {"c.csv": delimited(",")},
+        "tsv": {"c.tsv": delimited("\t")},
+        "xlsx": {"c.xlsx": workbook(Texts=[["year", "text"], *([*r.values()] for r in ROWS)])},
+        "jsonl": {"c.jsonl": "\n".join(map(json.dumps, ROWS))},
+        "json": {"c.json": json.dumps(ROWS, indent=1)},
+        "parquet": {"c.parquet": parquet()},
+        "conllu": {"c.conllu": conllu()},
+        "vertical": {"c.vrt": vertical()},
+        "tei": {"c.xml": f"<teiCorpus>{''.join(works)}</teiCorpus>"},
+    }
