@@ -1,8 +1,8 @@
 import pickle
-from itertools import pairwise
 
 import polars as pl
 import pytest
+from corpora import sentences
 from xopen import xopen
 
 from senseshift import InputError
@@ -11,11 +11,6 @@ from senseshift.errors import collect_notes
 
 TEXTS = ["One cat. Two\ndogs!", 'A "null", nan;\nNA.']
 SENTENCES = [["one", "cat"], ["two", "dogs"], ["a", "null", "nan", "na"]]
-
-
-def sentences(corpus):
-    words = [corpus.words[token] for token in corpus.tokens]
-    return [words[start:end] for start, end in pairwise(corpus.sentence_starts)]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +99,7 @@ def test_no_line_is_cut_short(encoded, tmp_path, name, header):
         ("a.txt", b" ...\n", "is empty"),
         ("a.csv", b"year,body\n1,x\n", "no column 'text'.*'year', 'body'.*--text-column"),
         ("a.csv", b"year,text\n1,x,y\n", "line 2: 3 cells"),
-        ("a.csv", b'year,text\n1,"x\n2,y\n', "line 3.*quotes"),
+        ("a.csv", b'year,text\n1,"x\n2,y\n', "line 2.*quotes"),
         ("a.jsonl", b'{"text": "x"}\n[1]\n', "line 2.*JSON object"),
         ("a.txt", b"caf\xe9", "a.txt is not utf-8.*--encoding"),
         ("a.txt.gz", b"\x1f\x8b\x08\x00abc", "damaged or cut short"),
