@@ -24,7 +24,7 @@ def relatedness(space: Vectors | Sequence[Vectors], pairs: PairSource, **options
     (relating,) = sort_options(options, Relating)
     sources = list(space) if isinstance(space, list | tuple) else [space]
     labels = [f"space {n}" if isinstance(s, Space) else str(s) for n, s in enumerate(sources, 1)]
-    judged = read_pairs(pairs)
+    judged = read_pairs(pairs, relating.encoding)
     with local_workers(1):
         reports = (
             relate(list(map(open_space, sources)), labels, judged, relating) if sources else []

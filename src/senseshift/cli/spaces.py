@@ -9,7 +9,7 @@ import typer
 import senseshift
 from senseshift.cli.console import print_json, print_table, progress_bars, say
 from senseshift.cli.parameters import CorpusPath, Json, Output, SpacePath, Top, with_options
-from senseshift.cli.placing import axis, plot
+from senseshift.cli.placing import Encoding, axis, plot
 from senseshift.cli.relating import relatedness
 from senseshift.errors import InputError
 from senseshift.options.distances import DISTANCES
@@ -44,6 +44,7 @@ def transform(
     words: Annotated[
         Path | None, typer.Option(metavar="FILE", help="With --subwords: unseen words to add.")
     ] = None,
+    encoding: Encoding = "utf-8",
     json: Json = False,
 ) -> None:
     """Reweight a space, reduce it, and add subwords, in that order."""
@@ -61,7 +62,7 @@ def transform(
         dim=dim,
         exponent=exponent,
     )
-    unseen, made = read_labels(words) if words else (), open_space(space)
+    unseen, made = read_labels(words, encoding) if words else (), open_space(space)
     made = made.reweight(weighting, smoothing=smoothing, shift=shift)
     made = made.reduce(dim, exponent=exponent) if dim else made
     made = made.with_subwords(unseen) if subwords else made

@@ -1,6 +1,5 @@
 """Scores a seed-word axis against two lists of words, such as an opinion lexicon's."""
 
-import csv
 import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -10,44 +9,31 @@ import numpy as np
 from scipy.stats import rankdata
 
 from senseshift.arrays import Bools, Floats
-from senseshift.corpus.files import open_text
+from senseshift.corpus.files import as_file
+from senseshift.corpus.grids import fold
+from senseshift.corpus.wordlists import WORD_COLUMNS, find_header, read_cells
 from senseshift.errors import InputError, listing, note
 from senseshift.evaluation.metrics import accuracy, with_interval
 from senseshift.spaces.space import Space
 
-_TITLE_LINES = 5
 
-
-def read_labels(path: str | os.PathLike[str], encoding: str | None = None) -> dict[str, str | None]:
-    """A word on each line, perhaps with a label after a tab, comma or semicolon.
-
-    Lines that start with a semicolon, or with # and a space, are comments. A header may name the
-    columns `word` and `label`.
-    """
-    with open_text(Path(path), encoding) as stream:
-        lines = [line.strip() for line in stream if not line.startswith((";", "# "))]
-    lines = [line for line in lines if line.strip('\t,;"')]
-    separator = max("\t;,", key=lambda mark: sum(mark in line for line in lines))
-    try:
-        rows = [
-            [*map(str.strip, next(csv.reader([line], delimiter=separator))), ""] for line in lines
-        ]
-    except csv.Error as error:
-        raise InputError(f"{path} is not a list of words: {error}.") from None
-    word_at, label_at = 0, 1
-    for number, row in enumerate(rows[:_TITLE_LINES]):
-        names = [cell.lower() for cell in row]
-        if "word" in names and ("label" in names or number == 0):
-            if number or "label" not in names:
-                note(f"{path}: read all up to {lines[number]!r} as a header.")
-            word_at, rows = names.index("word"), rows[number + 1 :]
-            label_at = names.index("label") if "label" in names else int(word_at == 0)
-            break
+def read_labels(path: str | os.PathLike[str], encoding: str = "utf-8") -> dict[str, str | None]:
+    """A word on each line, perhaps with a label after it, or under `word` and `label`."""
+    file = as_file(Path(path))
+    rows, word_at, label_at = read_cells(file, encoding), 0, 1
+    header = find_header(rows, WORD_COLUMNS)
+    # In a plain list, `word` is a word like any other.
+    if header and len(names := [fold(cell) for cell in rows[header[0]][1]]) > 1:
+        start, word_at = header
+        label_at = names.index("label") if "label" in names else int(word_at == 0)
+        if start:
+            note(f"{file.name}: skipped {start} lines above the header.")
+        rows = rows[start + 1 :]
     labels: dict[str, str | None] = {}
-    for row in rows:
-        word, label = (row[at] if at < len(row) else "" for at in (word_at, label_at))
-        if labels.setdefault(word, label or None) != (label or None):
-            raise InputError(f"{path}: {word!r} comes twice with two labels. Keep one.")
+    for number, cells in rows:
+        word, label = (cells[at] if at < len(cells) else "" for at in (word_at, label_at))
+        if not word or labels.setdefault(word, label or None) != (label or None):
+            raise InputError(f"{file}, line {number}: each line needs a word, with one label.")
     if not labels:
         raise InputError(f"The word list {path} is empty. Write one word on each line.")
     return labels

@@ -10,15 +10,15 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-from senseshift.corpus.files import open_text
+from senseshift.corpus.files import as_file, kind, read_lines
+from senseshift.corpus.grids import Cells
 from senseshift.corpus.tokenizer import normalize
+from senseshift.corpus.wordlists import parse_number, read_cells
 from senseshift.errors import InputError, note
 from senseshift.options.reading import Reading
 
 PairSource = str | os.PathLike[str] | Iterable[Sequence[Any]]
-Line = tuple[int, list[str]]
 
-_NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 _WORD_HEADER = re.compile(r"(?:word|w|term)[ _]?[12ab]|first|second", re.I)
 _SCORE_HEADER = re.compile(r"score|sim|rel|mean|human|rating|gold", re.I)
 _SEPARATORS = "\t;, "
@@ -30,10 +30,10 @@ class Pair(NamedTuple):
     score: float
 
 
-def read_pairs(source: PairSource) -> list[Pair]:
+def read_pairs(source: PairSource, encoding: str = "utf-8") -> list[Pair]:
     """Two words and a score, from a file, a data frame or a list of rows."""
     if isinstance(source, str | os.PathLike):
-        pairs = list(_parse(_lines(Path(source)), f"{source}, line"))
+        pairs = list(_parse(_lines(Path(source), encoding), f"{source}, line"))
     else:
         pairs = list(_parse(_rows(source), "The pairs, row"))
     if not pairs:
@@ -51,14 +51,16 @@ def merge_repeats(pairs: Sequence[Pair]) -> list[Pair]:
     return [same[0]._replace(score=median(p.score for p in same)) for same in groups.values()]
 
 
-def _lines(path: Path) -> list[Line]:
-    with open_text(path) as stream:
-        lines = [(number, line.strip(" \r\n")) for number, line in enumerate(stream, 1)]
+def _lines(path: Path, encoding: str) -> list[Cells]:
+    """Split at whichever separator makes the most lines into pairs."""
+    if kind(path) == ".xlsx":
+        return read_cells(as_file(path), encoding)
+    lines = [(n, line.strip(" \r\n")) for n, line in enumerate(read_lines(path, encoding), 1)]
     lines = [(number, line) for number, line in lines if line.strip(_SEPARATORS + '"')]
     # A comment's mark stands alone or starts a line with no score, so #hashtags can be words.
     lines = [line for line in lines if not re.match(r"[#;]+(\s|$)|#\D*$", line[1])]
 
-    def split(separator: str) -> list[Line]:
+    def split(separator: str) -> list[Cells]:
         try:
             return [(number, _cells(line, separator)) for number, line in lines]
         except csv.Error as error:
@@ -72,29 +74,30 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _rows(source: Any) -> list[Line]:
-    header = [(0, list(map(str, source.columns)))] if hasattr(source, "columns") else []
-    if header:
-        source = zip(*(source[name] for name in source.columns), strict=True)
-    return header + [
+def _rows(source: Any) -> list[Cells]:
+    first = 1
+    if hasattr(source, "columns"):  # a data frame, whose header becomes row 0
+        names, first = list(source.columns), 0
+        source = [names, *zip(*(source[name] for name in names), strict=True)]
+    return [
         (number, ["" if cell is None else str(cell).strip() for cell in row])
-        for number, row in enumerate(source, 1)
+        for number, row in enumerate(source, first)
     ]
 
 
 def _is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell)) and math.isfinite(float(cell.replace(",", ".")))
+    return (number := parse_number(cell)) is not None and math.isfinite(number)
 
 
 def _is_word(cell: str) -> bool:
     return bool(cell) and not _is_number(cell)
 
 
-def _is_pair(cells: list[str]) -> bool:
+def _is_pair(cells: Sequence[str]) -> bool:
     return any(map(_is_number, cells)) and sum(map(_is_word, cells)) >= 2
 
 
-def _parse(lines: list[Line], place: str) -> Iterator[Pair]:
+def _parse(lines: list[Cells], place: str) -> Iterator[Pair]:
     rows = [cells for _, cells in lines if _is_pair(cells)]
     if not rows:
         return
@@ -107,23 +110,29 @@ def _parse(lines: list[Line], place: str) -> Iterator[Pair]:
 
     first, second, score = _columns([cells for _, cells in lines[start + 1 :]], header, place)
     for number, cells in lines[start + 1 :]:
-        padded = cells + [""] * max(first, second, score, 1)
+        padded = [*cells, *[""] * max(first, second, score)]
         if _is_number(cells[0]) and 0 not in (first, second, score) and not any(cells[1:]):
             continue  # an empty row that has only its index
         overflows = _is_header(header) and any(cells[len(header) :])
-        if not (padded[first] and padded[second] and _is_number(padded[score])) or overflows:
+        value = parse_number(padded[score])
+        if (
+            not (padded[first] and padded[second])
+            or value is None
+            or math.isinf(value)
+            or overflows
+        ):
             raise InputError(
                 f"{place} {number}: expected words in columns {first + 1} and {second + 1} and a "
                 f"score in column {score + 1}, but found {cells!r:.100}."
             )
-        yield Pair(padded[first], padded[second], float(padded[score].replace(",", ".")))
+        yield Pair(padded[first], padded[second], value)
 
 
-def _is_header(cells: list[str]) -> bool:
+def _is_header(cells: Sequence[str]) -> bool:
     return sum(bool(_WORD_HEADER.fullmatch(cell)) for cell in cells) >= 2 and not _is_pair(cells)
 
 
-def _columns(rows: list[list[str]], header: list[str], place: str) -> tuple[int, int, int]:
+def _columns(rows: list[Sequence[str]], header: Sequence[str], place: str) -> tuple[int, int, int]:
     """The first two columns of words and the first of numbers, unless the header names others."""
 
     def mostly(test: Callable[[str], bool]) -> list[int]:

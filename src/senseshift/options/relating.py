@@ -19,6 +19,7 @@ class Relating(Options):
     dim: int | None = option(None, "Reduce the vectors before learning.", minimum=1, maximum=10_000)
     errors: int = option(10, "How many of the worst-ranked pairs to list.", minimum=0)
     seed: int = option(1, "Deals the folds and the random scores.", minimum=0, maximum=2**32 - 1)
+    encoding: str = option("utf-8", "The encoding of the pairs' file.")
 
     def __post_init__(self) -> None:
         super().__post_init__()

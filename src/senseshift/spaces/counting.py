@@ -104,9 +104,11 @@ def _lay_out(tokens: Ints, sentence_starts: Ints, spans: Ints, rows_of: Ints) ->
     for start, end in spans:
         sentence = int(np.searchsorted(sentence_starts, start)) if end > start else 0
         for position in range(start, end):
-            opens = position == sentence_starts[sentence]
-            codes[at] = 2 * rows_of[tokens[position]] + opens
-            sentence, at = sentence + opens, at + 1
+            codes[at] = 2 * rows_of[tokens[position]]
+            while position == sentence_starts[sentence]:
+                codes[at] |= 1
+                sentence += 1
+            at += 1
     codes[0] |= 1
     codes[-1] = 1
     return codes

@@ -1,6 +1,5 @@
 """A count space from the user's own pairs: adjective × noun, person × product, and the like."""
 
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,10 +8,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from senseshift.corpus.sources import Source, as_path, read_source
+from senseshift.corpus.documents import Tally
+from senseshift.corpus.selection import Selection
+from senseshift.corpus.sources import Source, as_path, read_source, source_name
 from senseshift.corpus.tables import find_column
 from senseshift.corpus.tokenizer import normalize
-from senseshift.errors import InputError, note
+from senseshift.corpus.wordlists import parse_number
+from senseshift.errors import InputError
 from senseshift.options.reading import Reading
 from senseshift.options.training import Training
 from senseshift.spaces.counts import JOINER, Named, column_names, refine
@@ -67,19 +69,20 @@ def _table(source: Source, training: Training, reading: Reading) -> Iterator[Pai
             "--design pairs needs the table's columns for rows and for contexts, as in "
             "--text-column adjective --columns noun."
         )
-    incomplete = 0
-    for line in read_source(source, reading):
+    if reading.drop_duplicates:
+        raise InputError("--drop-duplicates is for texts. With --design pairs, repeats add up.")
+    table, tally = source_name(source, 1), Tally()
+    for line in Selection(reading).apply(read_source(source, reading, tally), table, tally):
         cells, where = line.metadata, line.name
         context = [cells[find_column(name, cells, where, "--columns")] for name in wanted]
         amount: str | None = "1"
         if training.value_column:
             amount = cells[find_column(training.value_column, cells, where, "--value-column")]
         if amount is None or None in context:
-            incomplete += 1
+            tally.add("left out # pairs that have an empty cell", where)
         else:
             yield line.text, tuple(map(str, context)), _amount(amount, where)
-    if incomplete:
-        note(f"Left out {incomplete:,} pairs that have an empty cell.")
+    tally.report(table)
 
 
 def _tuples(source: Any, training: Training, reading: Reading) -> Iterator[Pair]:
@@ -100,10 +103,6 @@ def _amount(text: str, where: str) -> float:
         raise InputError(
             f"{where}: {text!r} may be a decimal or thousands. Write it with no comma."
         )
-    try:
-        amount = float(text.replace(",", "."))
-    except ValueError:
-        amount = math.nan
-    if not 0 <= amount < 1e30:
+    if (amount := parse_number(text)) is None or not 0 <= amount < 1e30:
         raise InputError(f"{where}: an amount is a number from 0 to 1e30, not {text!r:.60}.")
     return amount
