@@ -46,7 +46,7 @@ def train(corpus: Source, *, output: str | os.PathLike[str] | None = None, **opt
 
 def default_training(training: Training, tokens: int) -> Training:
     if training.model == "counts":
-        # PMI overrates rare words, so they are left out where there is text to spare.
+        # A handful of counts makes a poor vector: ask for more where there is text to spare.
         return training.with_defaults(min_count=5 if tokens < 1_000_000 else 10)
     return training.with_defaults(
         dim=100, min_count=5, epochs=10 if training.model == "glove" else 5

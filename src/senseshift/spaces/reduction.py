@@ -1,7 +1,6 @@
 """Latent semantic analysis (Deerwester et al. 1990): a truncated SVD of any form of matrix."""
 
 import numpy as np
-from scipy import linalg
 
 from senseshift.arrays import Floats, Ints
 from senseshift.compiled import kernel
@@ -35,6 +34,8 @@ def truncated_svd(matrix: Matrix, dim: int, seed: int, advance: Advance) -> tupl
 
     scikit-learn's takes no `Residuals`, and cannot report progress or be interrupted.
     """
+    from scipy import linalg
+
     rows, columns = matrix.shape
     width = min(dim + max(dim // 4, 40), rows, columns)
     check_size(max(rows, columns), max(width, dim), "Lower --dim, or raise --min-count.")
