@@ -62,14 +62,14 @@ def speed(data):
 
 
 def memory(data):
-    """More text with the same cells, and the same text with more cells."""
-    with encoded(data / WIKIPEDIA) as corpus:
-        whole, rows = corpus.whole(), []
-        ours(whole, vocabulary(whole, 100_000))  # compiles
-        for copies, min_count in ((1, 500), (1, 50), (1, 5), (4, 5), (8, 5)):
-            part = Part(corpus, "copies", np.tile(whole.documents, copies))
-            word_ids = vocabulary(whole, min_count)
-            cells = ours(whole, word_ids).nnz
+    """The same text with more cells, and then more text with the same cells."""
+    with encoded(*[data / WIKIPEDIA] * 6) as corpus:
+        rows = []
+        for copies, min_count in ((1, 500), (1, 50), (1, 5), (4, 5), (6, 5)):
+            part = Part(corpus, "copies", np.arange(corpus.source_starts[copies]))
+            word_ids = vocabulary(part, copies * min_count)
+            if copies == 1:
+                cells = ours(part, word_ids).nnz
             peak = peak_megabytes(ours, part, word_ids)
             rows.append([part.token_count, len(word_ids), cells, 8e-6 * cells, peak])
     table("Memory of counting", ["Tokens", "Words", "Cells", "Matrix MB", "Peak MB"], rows)

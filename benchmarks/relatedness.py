@@ -114,7 +114,19 @@ def subwords(space, data):
     table("Subwords", ["Set", "Known words", "With unseen words", "Pairs"], rows)
 
 
-FURTHER = {"ppmi": [distances], "ppmi+lsa": [learning, subwords]}
+def reductions(space, data):
+    """A column's length is the root of its singular value, so other choices need no new SVD."""
+    roots, dims = np.linalg.norm(space.matrix, axis=0), (10, 30, 100, DIM)
+
+    def men(exponent, dim):
+        vectors = (space.matrix * roots ** (2 * exponent - 1))[:, :dim]
+        return report(Space(space.words, vectors), data, "MEN")["spearman"]
+
+    rows = [[exponent, *(men(exponent, dim) for dim in dims)] for exponent in (1, 0.5)]
+    table("MEN by exponent and dimensions", ["Exponent", *map(str, dims)], rows)
+
+
+FURTHER = {"ppmi": [distances], "ppmi+lsa": [reductions, learning, subwords]}
 
 if __name__ == "__main__":
     options = arguments(__doc__, *MODELS)
