@@ -104,7 +104,7 @@ def analyse(parts, work=None, **options):
     """A method's scores for parts of an encoded corpus. Calls that share `work` share trainings."""
     settings = Settings(*sort_options(options, *GROUPS))
     with TemporaryDirectory() as folder, local_workers() as workers:
-        plan = make_plan(settings, settings.reading, Checkpoint(Path(work or folder, "x")), workers)
+        plan = make_plan(settings, Checkpoint(Path(work or folder, "x")), workers)
         return METHODS[settings.method.method].from_corpus(parts, plan).scores.fill_nan(None)
 
 

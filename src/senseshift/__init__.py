@@ -4,7 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from senseshift.api.checking import check as check
     from senseshift.api.comparing import compare as compare
+    from senseshift.api.comparing import timeline as timeline
+    from senseshift.api.inspecting import inspect as inspect
     from senseshift.api.loading import load as load
     from senseshift.api.placing import axis as axis
     from senseshift.api.placing import plot as plot
@@ -20,10 +23,13 @@ _HOMES = {
     "Result": "api.result",
     "Space": "spaces.space",
     "axis": "api.placing",
+    "check": "api.checking",
     "compare": "api.comparing",
+    "inspect": "api.inspecting",
     "load": "api.loading",
     "plot": "api.placing",
     "relatedness": "api.relating",
+    "timeline": "api.comparing",
     "train": "api.training",
 }
 __all__ = list(_HOMES)

@@ -8,6 +8,7 @@ import json
 import shutil
 import uuid
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,9 +17,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from senseshift.workers import Advance, Workers
+from senseshift.storage import steps_in
+from senseshift.workers import Advance, Workers, ignore
 
 Arrays = Mapping[str, NDArray[Any]]
+UNFINISHED = "unfinished"
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Checkpoint:
         """Unless the step is done, have `write` fill an empty folder, and put that in place."""
         if self.done:
             return
-        unfinished = self.path.with_name(f"unfinished-{uuid.uuid4().hex}")
+        unfinished = self.path.with_name(f"{UNFINISHED}-{uuid.uuid4().hex}")
         unfinished.mkdir()
         try:
             write(unfinished)
@@ -80,9 +83,21 @@ def run_steps(stage: str, steps: Sequence[Step], workers: Workers) -> list[Check
     waiting = sorted((s for s in steps if not s.checkpoint.done), key=lambda step: -step.size)
     if waiting:
         advance = workers.stage(stage, sum(step.size for step in waiting))
-        workers.run_all(partial(_run, step, advance) for step in waiting)
+        # Another machine cannot report as it goes, so its step counts when it is done.
+        during, after = (ignore, advance) if workers.remote else (advance, ignore)
+        for size in workers.finish(partial(_run, step, during) for step in waiting):
+            after(size)
     return [step.checkpoint for step in steps]
 
 
-def _run(step: Step, advance: Advance) -> None:
+def forget(work: Path, *kinds: str) -> None:
+    """Delete the steps of these kinds, or all. A step is renamed first, so none is left in part."""
+    for step in steps_in(work):
+        if not kinds or step.name.rpartition("-")[0] in kinds:
+            with suppress(OSError):  # Windows keeps a file that is mapped
+                shutil.rmtree(step.rename(work / f"{UNFINISHED}-{uuid.uuid4().hex}"))
+
+
+def _run(step: Step, advance: Advance) -> float:
     step.checkpoint.keep(partial(step.compute, advance))
+    return step.size

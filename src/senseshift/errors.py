@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-_notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+_collectors: ContextVar[tuple[list[str], ...]] = ContextVar("collectors", default=())
 
 
 class InputError(ValueError):
@@ -13,21 +13,23 @@ class InputError(ValueError):
 
 
 def note(message: str) -> None:
-    """Warn the user, and keep the warning with the result that is being made."""
-    logging.getLogger("senseshift").warning("%s", message)
-    if (notes := _notes.get()) is not None:
-        notes.append(message)
+    """Warn the user, once, and keep the warning with the result that is being made."""
+    if not any(message in notes for notes in _collectors.get()):
+        logging.getLogger("senseshift").warning("%s", message)
+    for notes in _collectors.get():
+        if message not in notes:
+            notes.append(message)
 
 
 @contextmanager
 def collect_notes() -> Iterator[list[str]]:
     """Gather the notes made on this thread inside the block."""
     notes: list[str] = []
-    token = _notes.set(notes)
+    token = _collectors.set((*_collectors.get(), notes))
     try:
         yield notes
     finally:
-        _notes.reset(token)
+        _collectors.reset(token)
 
 
 def listing(items: Iterable[object], limit: int = 12) -> str:

@@ -29,6 +29,8 @@ class Workers:
     executor: Executor
     count: int
     progress: Progress | None = None
+    remote: bool = False
+    """Whether tasks run in other processes, and so must be small to pickle."""
     stopping: Event = field(default_factory=Event)
 
     def stage(self, name: str, total: float | None = None) -> Advance:
@@ -42,12 +44,10 @@ class Workers:
 
         return advance
 
-    def run_all(self, tasks: Iterable[Callable[[], Result]]) -> list[Result]:
-        """The tasks' results in order. The first failure is raised as soon as it happens."""
-        futures = [self.executor.submit(task) for task in tasks]
-        for future in as_completed(futures):
-            future.result()
-        return [future.result() for future in futures]
+    def finish(self, tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+        """Give the tasks' results as they come. The first failure is raised when it happens."""
+        for future in as_completed([self.executor.submit(task) for task in tasks]):
+            yield future.result()
 
     def run(self, tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
         """Give the tasks' results in order, holding only a few tasks at a time."""

@@ -1,77 +1,81 @@
-"""Two periods in, findings out."""
+"""Two periods or more in, findings out."""
 
 import platform
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from senseshift.analysis import default, schme
-from senseshift.analysis.findings import Findings
-from senseshift.analysis.outcome import Plan
+from senseshift.analysis.evidence import QUOTE_COLUMNS, gather_evidence
+from senseshift.analysis.findings import Findings, featured_words
+from senseshift.analysis.layouts import expand
+from senseshift.analysis.outcome import Outcome, Plan
 from senseshift.analysis.pairing import read_landmarks
+from senseshift.analysis.reading import read_corpus
+from senseshift.analysis.sides import merge
 from senseshift.analysis.table import build_table, corpus_counts, space_counts
+from senseshift.analysis.timeline import trajectories, with_change_points
 from senseshift.analysis.voters import choose_voters
+from senseshift.change.alignment import standardize
 from senseshift.checkpoints import Checkpoint
-from senseshift.corpus.encoding import encode
-from senseshift.corpus.periods import count_parts, divide
+from senseshift.corpus.periods import count_parts, divide, year_in_label
 from senseshift.corpus.sources import as_path, describe_source
 from senseshift.corpus.wordlists import read_words
-from senseshift.errors import InputError, collect_notes
-from senseshift.options.reading import Reading
+from senseshift.errors import InputError, collect_notes, note
+from senseshift.options.reading import Reading, Timeline
 from senseshift.options.settings import Settings
+from senseshift.spaces.comparable import comparable
 from senseshift.spaces.sources import is_space, open_space
 from senseshift.workers import Workers
 
 METHODS = {"default": default, "schme": schme}
 LIBRARIES = ("senseshift", "numpy", "scipy", "numba", "polars", "scikit-learn")
+MOST_PERIODS = 200
 
 
 def compare(sources: Sequence[Any], settings: Settings, work: Path, workers: Workers) -> Findings:
-    if (count := count_parts(settings.division, len(sources))) != 2:
-        raise InputError(f"compare takes two periods or groups, not {count}.")
-    vectors = [is_space(source) for source in sources]
-    if any(vectors) and vectors != [True, True]:
-        raise InputError(
-            "Vectors can only be compared with vectors. Give two sets, or two corpora."
-        )
-    method, labels = METHODS[settings.method.method], source_labels(sources)
-
+    """With a `Timeline` for their division, the settings ask for a timeline."""
     with collect_notes() as notes:
-        if all(vectors):
-            spaces = [open_space(source) for source in sources]
-            # Imported vectors are spelled as they are, so the user's word lists stay as typed.
-            reading = Reading.from_record(spaces[0].record.get("settings", {"pretokenized": True}))
-            plan = make_plan(settings, reading, Checkpoint(work / "start"), workers)
-            outcome, counts = method.from_spaces(spaces, plan), space_counts(spaces)
-            sizes = [(s.record.get("documents"), s.record.get("tokens")) for s in spaces]
-        else:
-            reading = settings.reading
-            plan = make_plan(settings, reading, Checkpoint(work / "start"), workers)
-            corpus = encode(sources, work / "corpus", reading, workers)
-            parts = divide(corpus, settings.division, labels)
-            outcome, counts = method.from_corpus(parts, plan), corpus_counts(parts)
-            labels = [part.label for part in parts]
-            sizes = [(len(part.documents), part.token_count) for part in parts]
-        table = build_table(counts, outcome.scores, outcome.spaces, plan.targets)
-
-    lists = {"targets": plan.targets, "landmarks": plan.landmarks}
-    run = {
-        "command": "compare",
-        "periods": [
-            {"label": label, "documents": documents, "tokens": tokens, **more}
-            for label, (documents, tokens), more in zip(
-                labels, sizes, outcome.periods or [{}] * 2, strict=True
+        sources, settings = expand(sources, settings)
+        _check_periods(count_parts(settings.division, len(sources)), settings)
+        vectors = [is_space(source) for source in sources]
+        if any(vectors) and (len(sources) == 1 or not all(vectors)):
+            raise InputError(
+                "Vectors can only be compared with vectors. Give a set for each period, or corpora."
             )
-        ],
-        "verdict": outcome.verdict,
-        **outcome.details,
+        inputs = [describe_source(source) for source in sources]
+        if all(vectors):
+            findings = _from_vectors(sources, settings, work, workers)
+        else:
+            findings = _from_corpus(sources, inputs, settings, work, workers)
+    versions = {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
+    record = {
         "warnings": notes,
-        "settings": {**settings.record(), **reading.record(), **lists, **outcome.settings},
-        "inputs": [describe_source(source) for source in sources],
-        "versions": {"python": platform.python_version()} | {n: version(n) for n in LIBRARIES},
+        "trained": not all(vectors),
+        "inputs": inputs,
+        "versions": versions,
     }
-    return Findings(table, outcome.spaces, counts, run)
+    return replace(findings, run={**findings.run, **record})
+
+
+def make_plan(settings: Settings, checkpoint: Checkpoint, workers: Workers) -> Plan:
+    options, method = settings.method, METHODS[settings.method.method]
+    if settings.training.design != "word":
+        raise InputError("Periods are compared by the words near each word: leave out --design.")
+    signals = method.VOTERS if options.signals is None else options.signals
+    landmarks = read_landmarks(options, settings.reading)
+    return Plan(
+        settings,
+        [] if options.targets is None else read_words(options.targets, settings.reading),
+        method.LANDMARKS if landmarks is None else landmarks,
+        *choose_voters(signals, method.SIGNAL_NAMES),
+        checkpoint,
+        workers,
+    )
 
 
 def source_labels(sources: Sequence[object]) -> list[str]:
@@ -80,21 +84,97 @@ def source_labels(sources: Sequence[object]) -> list[str]:
     for depth in (1, 2, 3):
         labels = ["/".join(path.parts[-depth:]) for path in paths]
         if len(set(labels)) == len(sources):
-            return labels
+            return [label.encode(errors="replace").decode() for label in labels]
     return [f"corpus {number}" for number in range(1, len(sources) + 1)]
 
 
-def make_plan(
-    settings: Settings, reading: Reading, checkpoint: Checkpoint, workers: Workers
-) -> Plan:
-    options, method = settings.method, METHODS[settings.method.method]
-    signals = method.VOTERS if options.signals is None else options.signals
-    landmarks = read_landmarks(options, reading)
-    return Plan(
-        settings,
-        [] if options.targets is None else read_words(options.targets, reading),
-        method.LANDMARKS if landmarks is None else landmarks,
-        *choose_voters(signals, method.SIGNAL_NAMES),
-        checkpoint,
-        workers,
+def _check_periods(count: int | None, settings: Settings) -> None:
+    if not isinstance(settings.division, Timeline):
+        if count != 2:
+            raise InputError(f"compare takes two periods or groups, not {count}. Try timeline.")
+    elif settings.method.method != "default":
+        raise InputError("SChME compares two periods. Use compare, or --method default.")
+    elif count is not None and not 2 <= count <= MOST_PERIODS:
+        raise InputError(
+            f"A timeline takes 2 to {MOST_PERIODS} periods, not {count}. Change --every or --periods."
+        )
+
+
+def _from_vectors(
+    sources: Sequence[Any], settings: Settings, work: Path, workers: Workers
+) -> Findings:
+    options = settings.method
+    if options.unit or options.stratify or settings.encoder.encoder:
+        raise InputError("--unit, --stratify and --encoder need the corpora, not their vectors.")
+    spaces = [open_space(source, settings.reading.encoding) for source in sources]
+    spaces = comparable(spaces, settings.training.dim)
+    # Imported vectors are spelled as they are, so the user's word lists stay as typed.
+    as_typed = {"pretokenized": True, "encoding": settings.reading.encoding}
+    reading = Reading.from_record(spaces[0].record.get("settings", as_typed))
+    plan = make_plan(replace(settings, reading=reading), Checkpoint(work / "start"), workers)
+    periods = [
+        _period(
+            label, year_in_label(label), space.record.get("documents"), space.record.get("tokens")
+        )
+        for label, space in zip(source_labels(sources), spaces, strict=True)
+    ]
+    outcome = METHODS[options.method].from_spaces(spaces, plan)
+    return _findings(outcome, space_counts(spaces), periods, plan)
+
+
+def _from_corpus(
+    sources: Sequence[Any], inputs: Sequence[Any], settings: Settings, work: Path, workers: Workers
+) -> Findings:
+    plan = make_plan(settings, Checkpoint(work / "start"), workers)
+    corpus, checkpoint = read_corpus(sources, inputs, settings.reading, work, workers)
+    plan = replace(plan, checkpoint=checkpoint)
+    parts = divide(corpus, settings.division, source_labels(sources))
+    _check_periods(len(parts), settings)
+    years = [part.first_year for part in parts if part.first_year is not None]
+    if len(parts) > 2 and years != sorted(years):
+        note("The periods are not in order of time. A timeline takes them as they are given.")
+
+    outcome = METHODS[settings.method.method].from_corpus(parts, plan)
+    periods = [_period(p.label, p.first_year, len(p.documents), p.token_count) for p in parts]
+    findings = _findings(outcome, corpus_counts(parts), periods, plan)
+    if (pooled := outcome.pooled) is None:
+        merged = merge(outcome.spaces)
+        pooled = replace(merged, matrix=standardize(merged.matrix))
+    featured = featured_words(findings.table, plan.targets, len(parts))
+    evidence = gather_evidence(parts, findings.table, featured, pooled, plan)
+    if settings.method.no_quotes:
+        evidence = evidence.with_uses(evidence.scan().drop(QUOTE_COLUMNS))
+    return replace(findings, evidence=evidence)
+
+
+def _period(
+    label: str, year: int | None, documents: int | None, tokens: int | None
+) -> dict[str, Any]:
+    return {"label": label, "first_year": year, "documents": documents, "tokens": tokens}
+
+
+def _findings(
+    outcome: Outcome, counts: pl.DataFrame, periods: list[dict[str, Any]], plan: Plan
+) -> Findings:
+    for period, more in zip(periods, outcome.periods, strict=False):
+        period.update(more)
+    courses = outcome.courses if isinstance(plan.settings.division, Timeline) else None
+    scores = with_change_points(outcome.scores, courses, periods) if courses else outcome.scores
+    table = build_table(counts, scores, outcome.spaces, plan.targets)
+    lists = {"targets": plan.targets, "landmarks": plan.landmarks}
+    return Findings(
+        table=table,
+        spaces=outcome.spaces,
+        vocabulary=counts,
+        votes=scores.select("word", **{n: pl.Series(v) for n, v in outcome.votes.items()}).fill_nan(
+            None
+        ),
+        trajectories=trajectories(table, scores["word"], courses, periods) if courses else None,
+        run={
+            "command": "timeline" if courses else "compare",
+            "periods": periods,
+            "verdict": outcome.verdict,
+            **outcome.details,
+            "settings": {**plan.settings.record(), **lists, **outcome.settings},
+        },
     )

@@ -171,4 +171,10 @@ def _with_tests(outcome: Outcome, tests: Tests, regular: Bools, unit_name: str) 
         "typical_effect": typical,
         "untested_words": int((~tests.tested).sum()),
     }
-    return replace(outcome, scores=scores, verdict=verdict, details={**outcome.details, **details})
+    return replace(
+        outcome,
+        scores=scores,
+        votes={**outcome.votes, "noise": tests.noise},
+        verdict=verdict,
+        details={**outcome.details, **details},
+    )

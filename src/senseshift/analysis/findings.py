@@ -7,9 +7,12 @@ from typing import Any
 
 import polars as pl
 
+from senseshift.analysis.evidence import Evidence
 from senseshift.options.reading import Reading
 from senseshift.spaces.space import Space, load_space, write_arrays
 from senseshift.storage import RESULT, SPACE
+
+FEATURED, FEATURED_PERIODS = 300, 3000
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +22,13 @@ class Findings:
     """One for each period, aligned."""
     vocabulary: pl.DataFrame
     """The counts of every word, also of those too rare for the table."""
+    votes: pl.DataFrame
+    """Each signal's vote; and after a test, the `noise` in each word's `usage`."""
     run: Mapping[str, Any]
     """What `run.json` holds."""
+    trajectories: pl.DataFrame | None = None
+    evidence: Evidence | None = None
+    """None where vectors stood in for the corpora."""
 
     @property
     def labels(self) -> list[str]:
@@ -31,26 +39,65 @@ class Findings:
         return Reading.from_record(self.run["settings"])
 
 
+def ranked(table: pl.DataFrame) -> pl.DataFrame:
+    """The scored words as a reader is shown them: any that an encoder saw first, in its order."""
+    scored = table.filter(pl.col("status") == "scored")
+    if "encoder_score" not in table.columns:
+        return scored
+    return scored.sort("encoder_score", descending=True, nulls_last=True, maintain_order=True)
+
+
+def featured_words(table: pl.DataFrame, targets: Sequence[str], periods: int) -> list[str]:
+    """The words whose evidence is shown in full: the top of the ranking, and all targets."""
+    top = ranked(table)["word"].head(min(FEATURED, FEATURED_PERIODS // periods))
+    return list(dict.fromkeys([*top, *targets]))
+
+
 def write_findings(findings: Findings, folder: Path) -> None:
-    """Write all but `run.json` into an empty folder."""
-    findings.table.write_parquet(folder / "changes.parquet")
+    """Write the tables and spaces into an empty folder."""
     write_spreadsheet(findings.table, folder / "changes.csv")
-    findings.vocabulary.write_parquet(folder / "vocabulary.parquet")
-    for number, space in enumerate(findings.spaces, 1):
-        place = folder / "spaces" / str(number)
+    tables = {
+        "changes": findings.table,
+        "vocabulary": findings.vocabulary,
+        "votes": findings.votes,
+        "trajectories": findings.trajectories,
+    }
+    spaces = {str(number): space for number, space in enumerate(findings.spaces, 1)}
+    if evidence := findings.evidence:
+        (folder / "uses.parquet").write_bytes(evidence.uses)
+        tables |= {"collocates": evidence.collocates, "documents": evidence.documents}
+        spaces["pooled"] = evidence.pooled
+    for name, table in tables.items():
+        if table is not None:
+            with (folder / f"{name}.parquet").open("wb") as stream:
+                table.write_parquet(stream)
+    for name, space in spaces.items():
+        place = folder / "spaces" / name
         place.mkdir(parents=True)
         write_arrays(space, place)
         SPACE.write_manifest(place, space.record)
 
 
 def load_findings(folder: Path) -> Findings:
-    with RESULT.read(folder) as run:
-        numbers = range(1, len(run["periods"]) + 1)
+    def table(name: str) -> pl.DataFrame:
+        return pl.read_parquet((folder / f"{name}.parquet").read_bytes())
+
+    def space(name: object) -> Space:
+        return load_space(folder / "spaces" / str(name))
+
+    with RESULT.read(folder) as (run, files):
+        evidence = None
+        if "uses.parquet" in files:
+            uses = (folder / "uses.parquet").read_bytes()
+            evidence = Evidence(uses, table("collocates"), table("documents"), space("pooled"))
         return Findings(
-            table=pl.read_parquet(folder / "changes.parquet", glob=False),
-            spaces=[load_space(folder / "spaces" / str(number)) for number in numbers],
-            vocabulary=pl.read_parquet(folder / "vocabulary.parquet", glob=False),
+            table=table("changes"),
+            spaces=[space(number + 1) for number in range(len(run["periods"]))],
+            vocabulary=table("vocabulary"),
+            votes=table("votes"),
             run=run,
+            trajectories=table("trajectories") if "trajectories.parquet" in files else None,
+            evidence=evidence,
         )
 
 

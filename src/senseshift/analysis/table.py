@@ -12,7 +12,8 @@ LEADING_COLUMNS = ("word", "rank", "score", "changed", "status")
 TEST_COLUMNS = ("p_value", "q_value", "effect", "effect_low", "effect_high")
 RESERVED_COLUMNS = (
     *LEADING_COLUMNS,
-    *("count_1", "count_2", "documents_1", "documents_2", "encoder_score"),
+    *("count_1", "count_2", "documents_1", "documents_2", "encoder_score", "noise"),
+    *("change_point", "change_period", "shape"),
     *TEST_COLUMNS,
 )
 
@@ -68,6 +69,14 @@ def build_table(
     )
     _note_unscored(table, targets)
     return table.select(*LEADING_COLUMNS, pl.exclude(*LEADING_COLUMNS))
+
+
+def with_status(counts: pl.DataFrame) -> pl.DataFrame:
+    """The status of words that are too rare for the table."""
+    seen = [column > 0 for column in counts.select(pl.col(r"^count_\d+$"))]
+    return counts.with_columns(score=pl.lit(None, pl.Float64)).with_columns(
+        status=_status([pl.lit(s) for s in seen])
+    )
 
 
 def _status(seen: list[pl.Expr]) -> pl.Expr:

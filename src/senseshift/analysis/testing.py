@@ -6,7 +6,15 @@ import numpy as np
 
 from senseshift.analysis.usage import Usage
 from senseshift.arrays import Bools, Floats, Ints
-from senseshift.change.effects import MOMENTS, Effects, effects, is_gradual, moments, trajectory
+from senseshift.change.effects import (
+    MOMENTS,
+    Effects,
+    effects,
+    is_gradual,
+    moments,
+    noise_level,
+    trajectory,
+)
 from senseshift.change.permutation import shuffle
 from senseshift.change.samples import FEWEST_UNITS
 from senseshift.change.significance import ENOUGH, draws_wanted, p_values, q_values
@@ -24,6 +32,7 @@ class Tests:
     tested: Bools
     cuts: Ints
     z: Floats
+    noise: Floats
     p: Floats
     q: Floats
     sizes: Effects
@@ -50,12 +59,12 @@ def run_tests(usage: Usage, drift: Floats, seed: int, workers: Workers) -> Tests
     p, q = np.where(tested, p_values(draws, exceeding), np.nan), np.full(len(words), np.nan)
     q[tested] = q_values(p[tested])
     sizes, courses = effects(first("moments")), effects(first("courses"))
-    return Tests(tested, cuts, first("z"), p, q, sizes, first("gradual"), courses)
+    return Tests(tested, cuts, first("z"), first("noise"), p, q, sizes, first("gradual"), courses)
 
 
 def _test(usage: Usage, block: Ints, drift: Floats, seed: int, advance: Advance) -> Arrays:
     size, periods = len(block), usage.period_count
-    counts, (z, gradual) = np.zeros((size, 4), np.int64), np.full((2, size), np.nan)
+    counts, (z, deviation, gradual) = np.zeros((size, 4), np.int64), np.full((3, size), np.nan)
     sizes = np.full((size, MOMENTS), np.nan)
     courses = np.full((size, periods, MOMENTS), np.nan)
     for row, word in enumerate(block):
@@ -63,7 +72,7 @@ def _test(usage: Usage, block: Ints, drift: Floats, seed: int, advance: Advance)
         tested = len(cuts := sample.cuts(FEWEST_UNITS)) > 0
         # A word in too few units gets no p-value, but its z still says how little is known.
         if len(cuts := cuts if tested else sample.cuts(1)):
-            cut, draws, exceeding, z[row] = shuffle(
+            cut, draws, exceeding, z[row], deviation[row] = shuffle(
                 sample, cuts, _seed(usage, word, seed, 0), LEAST_DRAWS, FIRST_DRAWS, ENOUGH
             )
             counts[row] = tested, cut, draws, exceeding
@@ -72,7 +81,14 @@ def _test(usage: Usage, block: Ints, drift: Floats, seed: int, advance: Advance)
                 gradual[row] = is_gradual(*sample.period_means(periods), cut)
         courses[row] = trajectory(sample, periods)
         advance(1)
-    return {"counts": counts, "z": z, "moments": sizes, "courses": courses, "gradual": gradual}
+    return {
+        "counts": counts,
+        "z": z,
+        "noise": noise_level(sizes, deviation),
+        "moments": sizes,
+        "courses": courses,
+        "gradual": gradual,
+    }
 
 
 def _retest(

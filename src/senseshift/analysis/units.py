@@ -15,23 +15,42 @@ BLOCKS, SHORTEST_BLOCK, LONGEST_BLOCK = 100, 20, 20_000
 
 
 def make_units(parts: Sequence[Part], unit: str | None, stratify: str | None) -> tuple[Units, str]:
-    """The units, and what a reader would call them."""
-    # In a long timeline a thin period does no harm: the units on each side of a cut are pooled.
-    few = FEWEST_UNITS if len(parts) == 2 else 2
-    undivided = [] if unit else [part for part in parts if len(part.documents) < few]
-    if len(parts) > 2 and 2 * len(undivided) <= len(parts):
-        undivided = []
-    size = int(np.clip(min(p.token_count for p in parts) // BLOCKS, SHORTEST_BLOCK, LONGEST_BLOCK))
-    spans = pl.concat(
-        _spans(part, size if part in undivided else None).with_columns(period=number)
-        for number, part in enumerate(parts)
-    ).filter(pl.col("end") > pl.col("start"))
+    """The units of the test, and what a reader would call them."""
+    undivided = [] if unit else _undivided(parts)
     if undivided:
         note(
             f"Too few documents to permute in {listing(part.label for part in undivided)}, so "
-            f"blocks of about {size:,} adjacent tokens stand in for them. If the sentences were "
-            "shuffled, the p-values are too small."
+            f"blocks of about {_block_size(parts):,} adjacent tokens stand in for them. If the "
+            "sentences were shuffled, the p-values are too small."
         )
+    name = f"documents of each {unit}" if unit else "blocks of text" if undivided else "documents"
+    return _units(parts, undivided, unit, stratify), name
+
+
+def document_units(parts: Sequence[Part]) -> Units:
+    """The plainest units, to spread a sample over."""
+    return _units(parts, _undivided(parts), None, None)
+
+
+def _undivided(parts: Sequence[Part]) -> list[Part]:
+    if len(parts) == 2:
+        return [part for part in parts if len(part.documents) < FEWEST_UNITS]
+    # A few thin periods do a timeline no harm: the units on each side of a cut are pooled.
+    single = [part for part in parts if len(part.documents) == 1]
+    return single if 2 * len(single) > len(parts) else []
+
+
+def _block_size(parts: Sequence[Part]) -> int:
+    return int(np.clip(min(p.token_count for p in parts) // BLOCKS, SHORTEST_BLOCK, LONGEST_BLOCK))
+
+
+def _units(
+    parts: Sequence[Part], undivided: list[Part], unit: str | None, stratify: str | None
+) -> Units:
+    spans = pl.concat(
+        _spans(part, _block_size(parts) if part in undivided else None).with_columns(period=number)
+        for number, part in enumerate(parts)
+    ).filter(pl.col("end") > pl.col("start"))
 
     def labels(name: str | None, option: str) -> pl.Series:
         if name is None:
@@ -60,8 +79,7 @@ def make_units(parts: Sequence[Part], unit: str | None, stratify: str | None) ->
             "one. Give --stratify a column that cuts across the periods, such as genre."
         )
     arrays = spans.select("start", "end", "unit"), each["period"], each["stratum"]
-    units = Units(*(np.array(values.to_numpy(), np.int64, order="C") for values in arrays))
-    return units, f"{unit} units" if unit else "blocks of text" if undivided else "documents"
+    return Units(*(np.array(values.to_numpy(), np.int64, order="C") for values in arrays))
 
 
 def _spans(part: Part, block: int | None) -> pl.DataFrame:

@@ -50,7 +50,7 @@ def inspect(
             found = _vectors(sources, reading)
         else:
             found = _corpora(sources, settings, work, workers)
-    return found | {"warnings": list(dict.fromkeys(notes))}
+    return found | {"warnings": notes}
 
 
 def _vectors(sources: Sequence[Any], reading: Reading) -> dict[str, Any]:

@@ -2,12 +2,15 @@
 
 import os
 from copy import deepcopy
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from senseshift.analysis.findings import Findings, write_findings
+from senseshift.api.explanation import Explanation
+from senseshift.report.explainer import Explainer
 from senseshift.evaluation.gold import Judgements, read_gold
 from senseshift.spaces.space import Space
 from senseshift.storage import RESULT
@@ -15,14 +18,14 @@ from senseshift.workers import Progress, local_workers
 
 
 class Result:
-    """Made by `compare` and `load`."""
+    """Made by `compare`, `timeline` and `load`."""
 
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
 
     def __repr__(self) -> str:
         scored, changed = self.table["score"].count(), self.table["changed"].sum()
-        labels = " against ".join(self._findings.labels)
+        labels = " to ".join([self._findings.labels[0], self._findings.labels[-1]])
         untested = "" if self._findings.run["tested"] else " (untested)"
         return f"<Result: {labels}, {scored:,} words scored, {changed:,} changed{untested}>"
 
@@ -30,6 +33,12 @@ class Result:
     def table(self) -> pl.DataFrame:
         """A row for each word, most changed first."""
         return self._findings.table.clone()
+
+    @property
+    def trajectories(self) -> pl.DataFrame | None:
+        """For a timeline, a row for each word and period."""
+        trajectories = self._findings.trajectories
+        return None if trajectories is None else trajectories.clone()
 
     @property
     def spaces(self) -> tuple[Space, ...]:
@@ -41,10 +50,23 @@ class Result:
         """The periods, settings, warnings, inputs and versions, as in `run.json`."""
         return deepcopy(dict(self._findings.run))
 
+    def explain(self, word: str, *, other: str | None = None, examples: int = 3) -> Explanation:
+        """The evidence for a word; with `other`, also the two words' similarity in each period."""
+        return Explanation(self._explainer, word, other, examples)
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        return Explainer(self._findings)
+
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write a result folder. Only an earlier result is ever replaced."""
+        from senseshift.report.page import render_report
+
         with RESULT.write(Path(folder), self._findings.run) as staging:
             write_findings(self._findings, staging)
+            (staging / "report.html").write_bytes(
+                render_report(self._findings).encode(errors="replace")
+            )
 
     def evaluate(
         self,

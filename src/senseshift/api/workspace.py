@@ -2,30 +2,60 @@
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from senseshift.checkpoints import UNFINISHED, forget
+from senseshift.corpus.sources import as_path
+from senseshift.errors import InputError
 from senseshift.options.running import Running
-from senseshift.storage import Format
+from senseshift.storage import Format, steps_in
 from senseshift.workers import Workers, local_workers
 
 
 @contextmanager
 def workspace(
-    running: Running, kind: Format, output: str | os.PathLike[str] | None
+    running: Running,
+    kind: Format,
+    output: str | os.PathLike[str] | None,
+    sources: Sequence[object] = (),
 ) -> Iterator[tuple[Path, Workers]]:
-    """Working files go inside the output folder, or without one into a temporary folder."""
-    created = output is not None and not Path(output).exists()
-    parent = None if output is None else kind.claim(Path(output))
+    """Working files are kept inside the output folder. Without one, they are temporary."""
+    with ExitStack() as stack:
+        if output is None:
+            work = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
+        else:
+            work = stack.enter_context(_claimed(kind, Path(output), sources))
+        if running.scheduler is None:
+            workers = local_workers(running.threads, running.progress)
+        else:
+            from senseshift.cluster import cluster_workers
+
+            workers = cluster_workers(running.scheduler, work, running.progress)
+        yield work, stack.enter_context(workers)
+
+
+@contextmanager
+def _claimed(kind: Format, folder: Path, sources: Sequence[object]) -> Iterator[Path]:
+    for source in filter(None, map(as_path, sources)):
+        if folder.resolve().is_relative_to(source.resolve()):
+            raise InputError(f"{folder} is inside the input {source}. Name a folder outside it.")
+    created, refused = not folder.exists(), False
     try:
-        with (
-            TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as work,
-            local_workers(running.threads, running.progress) as workers,
-        ):
-            yield Path(work), workers
-    except BaseException:
-        if created and parent:
-            shutil.rmtree(parent.parent, ignore_errors=True)
-        raise
+        with kind.claim(folder) as work:
+            forget(work, UNFINISHED)
+            try:
+                yield work
+            except InputError:
+                refused = all(
+                    step.name.startswith(("corpus", UNFINISHED)) for step in steps_in(work)
+                )
+                raise
+            finally:
+                forget(work, UNFINISHED)
+    finally:
+        # A mistake that shows before any training leaves no folder behind.
+        if created and refused:
+            shutil.rmtree(folder, ignore_errors=True)

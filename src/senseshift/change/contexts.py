@@ -1,11 +1,15 @@
 """A vector for each use of a word, from the words around it in one pooled space."""
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from senseshift.arrays import Floats, Ints
 from senseshift.compiled import kernel, summing_kernel
+from senseshift.spaces.nearest import unit_rows
 
 SMOOTHING = 0.001
 
@@ -31,21 +35,21 @@ def use_vectors(contexts: Contexts, positions: Ints) -> Floats:
 
 
 @kernel
-def window_of(sentence_starts: Ints, position: int, reach: int) -> tuple[int, int, int]:
-    """The sentence of a token, and the tokens within reach of it in that sentence."""
+def _window(sentence_starts: Ints, position: int, reach: int) -> tuple[int, int]:
+    """The first and the end of the tokens within reach of a token, in its sentence."""
     low, high = 0, len(sentence_starts) - 1
     while high - low > 1:
         middle = (low + high) // 2
         low, high = (middle, high) if sentence_starts[middle] <= position else (low, middle)
     first, end = int(sentence_starts[low]), int(sentence_starts[high])
-    return low, max(first, position - reach), min(end, position + reach + 1)
+    return max(first, position - reach), min(end, position + reach + 1)
 
 
 @summing_kernel
 def _add_contexts(contexts: Contexts, positions: Ints, out: Floats) -> None:
     tokens, sentence_starts, rows, vectors, window = contexts
     for use, position in enumerate(positions):
-        _, first, end = window_of(sentence_starts, position, window)
+        first, end = _window(sentence_starts, position, window)
         for near in range(first, end):
             row = rows[tokens[near]]
             if row >= 0 and tokens[near] != tokens[position]:
@@ -58,3 +62,11 @@ def _add_contexts(contexts: Contexts, positions: Ints, out: Floats) -> None:
         if square > 0:
             for i in range(out.shape[1]):
                 out[use, i] *= np.float32(1) / np.sqrt(square)
+
+
+def bag_vectors(bags: Sequence[Sequence[int]], vectors: Floats) -> Floats:
+    """Use vectors from stored contexts, which keep the words but not their order."""
+    starts = np.cumsum([0, *map(len, bags)])
+    rows = np.fromiter(chain.from_iterable(bags), np.int64)
+    counts = csr_array((np.ones(len(rows), np.float32), rows, starts), (len(bags), len(vectors)))
+    return unit_rows(counts @ vectors)

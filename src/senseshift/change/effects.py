@@ -52,6 +52,11 @@ def effects(moments: Floats) -> Effects:
     )
 
 
+def noise_level(moments: Floats, deviation: Floats) -> Floats:
+    """Two deviations of `excess` under no change, from the deviation of the test's statistic."""
+    return np.asarray(2 * deviation * moments[:, 2] / np.maximum(moments[:, 1], 1e-6))
+
+
 def trajectory(sample: Sample, period_count: int) -> Floats:
     """The moments of each period against the first that has enough units. NaN marks a gap."""
     out = np.full((period_count, MOMENTS), np.nan)

@@ -19,6 +19,7 @@ class Shuffled(NamedTuple):
     draws: int
     exceeding: int  # the deals that reached the observed statistic
     z: float  # the observed statistic, in deviations from the deals' mean
+    deviation: float
 
 
 def shuffle(sample: Sample, cuts: Ints, seed: int, least: int, most: int, enough: int) -> Shuffled:
@@ -45,7 +46,7 @@ def shuffle(sample: Sample, cuts: Ints, seed: int, least: int, most: int, enough
 def _shuffle(
     rows: Floats, scalars: Floats, totals: Floats, order: Ints, deal: Ints, largest: int,
     cuts: Ints, sums: Floats, sides: Floats, limits: tuple[int, int, int, int],
-) -> tuple[int, int, int, float]:  # fmt: skip
+) -> tuple[int, int, int, float, float]:  # fmt: skip
     seed, least, most, enough = limits
     state, seen_cut, seen = np.uint64(seed), 0, 0.0
     draws, exceeding, total, squares = -1, 0, 0.0, 0.0
@@ -65,7 +66,8 @@ def _shuffle(
             total, squares = total + statistic, squares + statistic**2
         draws += 1
     mean = total / draws
-    return seen_cut, draws, exceeding, (seen - mean) / np.sqrt(max(squares / draws - mean**2, 1e-6))
+    deviation = np.sqrt(max(squares / draws - mean**2, 1e-6))
+    return seen_cut, draws, exceeding, (seen - mean) / deviation, deviation
 
 
 @summing_kernel

@@ -10,15 +10,16 @@ from typing import Annotated
 
 import typer
 
-from senseshift.cli import comparing, evaluating, inspecting, spaces
+from senseshift.cli import cache, checking, comparing, evaluating, explaining, inspecting, spaces
 from senseshift.cli.console import Warnings, complain
 from senseshift.errors import InputError
 
-COMMANDS = (*comparing.COMMANDS, *inspecting.COMMANDS, *evaluating.COMMANDS, *spaces.COMMANDS)
+MODULES = (comparing, explaining, inspecting, checking, evaluating, spaces, cache)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in COMMANDS:
-    app.command()(command)
+for module in MODULES:
+    for command in module.COMMANDS:
+        app.command()(command)
 
 
 def _print_version(asked: bool) -> None:

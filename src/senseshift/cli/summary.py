@@ -1,17 +1,18 @@
-"""What `compare` prints when it is done."""
+"""What `compare` and `timeline` print when they are done."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-import polars as pl
-
+from senseshift.analysis.findings import ranked
 from senseshift.api.result import Result
 from senseshift.cli.console import out, print_json, print_table, say
 
-NEIGHBORS = 4
+NEIGHBORS, LISTED = 4, 8
 
 
 def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
-    run, scored = result.run, result.table.filter(pl.col("status") == "scored")
+    run, scored = result.run, ranked(result.table)
     rows = [
         row | {"neighbors": _neighbors(result, row["word"])} for row in scored.head(top).to_dicts()
     ]
@@ -21,26 +22,52 @@ def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
         print_json(totals | {k: v for k, v in run.items() if k != "settings"} | {"top": rows})
         return
 
-    for period in run["periods"]:
-        if period["tokens"]:
-            say("{label}: {tokens:,} tokens in {documents:,} documents".format(**period))
+    facts = [
+        name
+        for name in ("tokens", "documents", "drift")
+        if run["periods"][-1].get(name) is not None
+    ]
+    print_table(
+        ["period", *facts], [[p["label"], *(p[name] for name in facts)] for p in run["periods"]]
+    )
+    out.print()
     say(f"{changed:,} of {len(scored):,} scored words are marked as changed.", "bold")
     say(run["verdict"])
     out.print()
+    score = "encoder_score" if "encoder_score" in scored.columns else "score"
+    ends = (
+        [f"near it in {p['label']}" for p in run["periods"]]
+        if len(run["periods"]) == 2
+        else ["near it at first", "near it at last"]
+    )
     print_table(
-        ["#", "word", "score", "changed", *(f"near it in {p['label']}" for p in run["periods"])],
-        [
-            [r["rank"], r["word"], r["score"], "yes" if r["changed"] else "no"]
-            + [", ".join(words) for words in r["neighbors"]]
-            for r in rows
-        ],
+        ["#", "word", score, "changed", *ends],
+        [_line(n, row, score) for n, row in enumerate(rows, 1)],
     )
     out.print()
-    say(f"The whole table is in {folder / 'changes.csv'}")
+    for status in ("new", "lost"):
+        if words := result.table.filter(status=status)["word"].to_list():
+            say(
+                f"{len(words):,} {status} words: {', '.join(words[:LISTED])}{', …' * (len(words) > LISTED)}"
+            )
+    say(f"Open {folder / 'report.html'} for the evidence. The table is in {folder / 'changes.csv'}")
+
+
+def _line(number: int, row: Mapping[str, Any], score: str) -> list[object]:
+    when = row.get("change_point")
+    verdict = (
+        str(when if when is not None else row.get("change_period") or "yes")
+        if row["changed"]
+        else "no"
+    )
+    near = [", ".join(words) for words in row["neighbors"]]
+    if len(near) > 2:
+        near = [words for words in near if words] or [""]
+    return [number, row["word"], row[score], verdict, near[0], near[-1]]
 
 
 def _neighbors(result: Result, word: str) -> list[list[str]]:
     return [
-        [near.word for near in space.neighbors(word, top=NEIGHBORS)] if word in space else []
+        [near.word for near in space.neighbors(word, top=NEIGHBORS)] if word in space.index else []
         for space in result.spaces
     ]

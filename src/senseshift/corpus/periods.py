@@ -80,7 +80,7 @@ def divide(corpus: Corpus, division: Division, source_labels: Sequence[str]) -> 
     if division.by is None:
         bounds = pairwise(corpus.source_starts)
         return [
-            Part(corpus, label, np.arange(*bound), _year_in_label(label))
+            Part(corpus, label, np.arange(*bound), year_in_label(label))
             for label, bound in zip(source_labels, bounds, strict=True)
         ]
     values = column(corpus, division.by, "--by")
@@ -141,7 +141,7 @@ def _period(corpus: Corpus, years: Floats, period: Years) -> Part:
     return Part(corpus, str(period), documents, int(first) if math.isfinite(first) else None)
 
 
-def _year_in_label(label: str) -> int | None:
+def year_in_label(label: str) -> int | None:
     """A label that is one small number is more likely a group's number than a year."""
     if years := years_in_path(label):
         return years[0]
@@ -155,7 +155,7 @@ def _by_group(corpus: Corpus, values: pl.Series, groups: list[str]) -> list[Part
     if len(set(keys)) < len(keys):
         raise InputError(f"--groups names a group twice: {listing(groups)}.")
     parts = [
-        Part(corpus, group, np.flatnonzero(folded.eq_missing(key)), _year_in_label(group))
+        Part(corpus, group, np.flatnonzero(folded.eq_missing(key)), year_in_label(group))
         for group, key in zip(groups, keys, strict=True)
     ]
     for part in parts:

@@ -66,6 +66,15 @@ def sample_uses(
     return Uses(table, starts)
 
 
+@kernel
+def lots(positions: Ints, seed: int) -> Floats:
+    """A chance in [0, 1) for each use, the same whichever other uses are drawn with it."""
+    chances = np.empty(len(positions), np.float32)
+    for use, position in enumerate(positions):
+        chances[use] = draw(draw(np.uint64(seed), 1)[0] * np.uint64(position + 1), 1)[1]
+    return chances
+
+
 def _slices(spans: Ints) -> list[Ints]:
     slice_numbers = np.cumsum(spans[:, 1] - spans[:, 0]) // _SLICE_TOKENS
     return np.split(spans, np.flatnonzero(np.diff(slice_numbers)) + 1)

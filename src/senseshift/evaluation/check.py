@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from senseshift.arrays import Ints
 from senseshift.corpus.encoded import Corpus, Part
+from senseshift.corpus.periods import column
 from senseshift.errors import InputError
 from senseshift.evaluation.simulation import Plant, deal, plant
 
@@ -23,11 +25,11 @@ Analyse = Callable[[Sequence[Part]], pl.DataFrame]
 
 
 def check(
-    corpus: Corpus, units: pl.Series | None, analyse: Analyse, folder: Path, seed: int
+    corpus: Corpus, unit: str | None, analyse: Analyse, folder: Path, seed: int
 ) -> dict[str, Any]:
     """`analyse` gives the scores of two parts. `folder` is a place for the altered corpus."""
     random = np.random.default_rng(seed)
-    halves = deal(corpus, (1, 1), random, units)
+    halves = deal(corpus, (1, 1), random, column(corpus, unit, "--unit") if unit else None)
     if not all(half.token_count for half in halves):
         raise InputError("The corpus has too few documents to deal in two. Give more of them.")
     control = analyse(halves).drop_nulls("p_value").filter(pl.col("p_value").is_not_nan())
@@ -64,7 +66,7 @@ def check(
 
 
 def _choose_plants(
-    words: np.ndarray[Any, Any], part: Part, random: np.random.Generator
+    words: Ints, part: Part, random: np.random.Generator
 ) -> dict[tuple[tuple[int, int], float], list[Plant]]:
     """A share of each chosen word's uses gives way to another word's, so its frequency stays."""
     plants, counts = {}, part.counts

@@ -11,20 +11,7 @@ METHODS = ("default", "schme")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Method(Options):
-    method: str = option("default", "How change is measured.", choices=METHODS)
-    targets: str | os.PathLike[str] | Iterable[str] | None = option(
-        None, "Words to score and show even when rare, one a line.", metavar="FILE"
-    )
-    signals: str | Sequence[str | Callable[[Any], Any]] | None = option(
-        None, "The signals that vote, from cos, usage, map, centroid and freq.", metavar="NAMES"
-    )
-    landmarks: int | str | os.PathLike[str] | Iterable[str] | None = option(
-        None,
-        "The words to align on: the stable ones, all, the N most frequent, or those in a file.",
-        metavar="stable|all|N|FILE",
-    )
-    neighbors: int = option(10, "Neighbours that map and centroid use.", minimum=2, maximum=1000)
+class Testing(Options):
     threshold: float | None = option(
         None,
         "How many times the median effect a change must be (2); for schme, the vote (0.75).",
@@ -39,3 +26,24 @@ class Method(Options):
     seeds: int | None = option(
         None, "Trainings that each space is averaged over.", minimum=1, maximum=100
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method(Testing):
+    method: str = option("default", "How change is measured.", choices=METHODS)
+    targets: str | os.PathLike[str] | Iterable[str] | None = option(
+        None, "Words to score and show even when rare, one a line.", metavar="FILE"
+    )
+    signals: str | Sequence[str | Callable[[Any], Any]] | None = option(
+        None, "The signals that vote, from cos, usage, map, centroid and freq.", metavar="NAMES"
+    )
+    landmarks: int | str | os.PathLike[str] | Iterable[str] | None = option(
+        None,
+        "The words to align on: stable, all, a number of the most frequent, or a file of them.",
+        metavar="WORDS",
+    )
+    neighbors: int = option(10, "Neighbours that map and centroid use.", minimum=2, maximum=1000)
+    candidates: int = option(
+        100, "Without targets, how many top words an encoder sees.", minimum=1, maximum=10_000
+    )
+    no_quotes: bool = option(False, "Keep no running text in the result, for licensed corpora.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from senseshift.options.fields import Options, option
 
@@ -9,6 +10,11 @@ from senseshift.options.fields import Options, option
 @dataclass(frozen=True, kw_only=True)
 class Running(Options):
     threads: int | None = option(None, "Cores to use; all by default.", minimum=1, maximum=4096)
+    scheduler: Any = option(
+        None,
+        "Run on the Dask cluster at this address; from Python, also a Client.",
+        metavar="ADDRESS",
+    )
     progress: Callable[[str, float | None], Callable[[float], None]] | None = option(
         None,
         "Called with each stage's name and size; returns a function that takes the work done.",

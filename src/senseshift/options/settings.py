@@ -1,13 +1,16 @@
 """All the options of a comparison."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from senseshift.options.method import Method
-from senseshift.options.reading import Division, Reading
+from senseshift.options.encoder import Encoder
+from senseshift.options.method import Method, Testing
+from senseshift.options.reading import Division, Reading, Timeline
 from senseshift.options.training import Training
 
-GROUPS = (Reading, Division, Training, Method)
+GROUPS = (Reading, Division, Training, Method, Encoder)
+TIMELINE_GROUPS = (Reading, Timeline, Training, Method, Encoder)
+CHECK_GROUPS = (Reading, Training, Testing)
 
 
 @dataclass(frozen=True)
@@ -16,8 +19,10 @@ class Settings:
     division: Division
     training: Training
     method: Method
+    encoder: Encoder = field(default_factory=Encoder)
 
     def record(self) -> dict[str, Any]:
         """Every option by its keyword, as `run.json` keeps them."""
-        groups = (self.reading, self.division, self.training, self.method)
-        return {name: value for group in groups for name, value in group.record().items()}
+        return {
+            name: value for group in vars(self).values() for name, value in group.record().items()
+        }

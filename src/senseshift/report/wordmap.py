@@ -1,6 +1,5 @@
 """Draws words on a plane, coloured by label."""
 
-import re
 from collections.abc import Sequence
 from itertools import product
 
@@ -9,7 +8,7 @@ from matplotlib.figure import Figure
 
 from senseshift.arrays import Floats
 from senseshift.errors import InputError
-from senseshift.report.figures import COLORS
+from senseshift.report.figures import COLORS, printable
 
 STYLES = list(product("os^D", COLORS))
 TITLES = {"pca": "Principal components", "tsne": "t-SNE: only nearness has meaning"}
@@ -29,9 +28,9 @@ def plot_words(
         for kind, (marker, color) in zip(kinds, STYLES, strict=False)
     ]
     for word, (x, y) in zip(words, points, strict=True):
-        axes.annotate(_shown(word), (x, y), (3, 3), textcoords="offset points", parse_math=False)
+        axes.annotate(printable(word), (x, y), (3, 3), textcoords="offset points", parse_math=False)
     if kinds != [None]:
-        names = [_shown(kind or "no label") for kind in kinds]
+        names = [printable(kind or "no label") for kind in kinds]
         legend = figure.legend(marks, [""] * len(marks), loc="outside right upper", frameon=False)
         for text, name in zip(legend.get_texts(), names, strict=True):
             text.set(text=name, parse_math=False)  # a legend would drop a name that starts with _
@@ -39,8 +38,3 @@ def plot_words(
     axes.set_aspect("equal", "datalim")
     axes.margins(0.1)
     return figure
-
-
-def _shown(text: str) -> str:
-    """Control codes are not allowed in SVG."""
-    return re.sub("[\x00-\x1f]", "\ufffd", text)

@@ -189,7 +189,7 @@ def write_arrays(space: Space, folder: Path) -> None:
 
 
 def load_space(folder: Path) -> Space:
-    with SPACE.read(folder) as record:
+    with SPACE.read(folder) as (record, _):
         counts, columns = folder / "counts.npy", folder / "columns.json"
         return Space(
             json.loads((folder / "words.json").read_bytes()),

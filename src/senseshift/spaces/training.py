@@ -72,5 +72,5 @@ def train_spaces(jobs: Sequence[Job], workers: Workers) -> list[Space]:
     if any(job.training.lock_free for job in jobs):
         return [job.run(workers.count, advance) for job in jobs]
     order = sorted(range(len(jobs)), key=lambda number: -jobs[number].part.token_count)
-    spaces = workers.run_all([partial(jobs[number].run, 1, advance) for number in order])
+    spaces = list(workers.run(partial(jobs[number].run, 1, advance) for number in order))
     return [spaces[order.index(number)] for number in range(len(jobs))]

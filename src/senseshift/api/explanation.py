@@ -1,0 +1,62 @@
+"""The evidence for one word, as users hold it."""
+
+import os
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+from senseshift.errors import InputError
+from senseshift.report.explainer import Explainer
+from senseshift.report.wording import verdict
+
+
+class Explanation:
+    """Made by `Result.explain`. A notebook shows it as the report does."""
+
+    def __init__(self, explainer: Explainer, word: str, other: str | None, examples: int) -> None:
+        self._explainer = explainer
+        (self._facts,) = explainer.explain([explainer.find(word)], examples)
+        if other is not None:
+            self._facts["other"] = other = explainer.find(other)
+            similarities = explainer.similarity(self._facts["word"], other)
+            for period, similarity in zip(self._facts["periods"], similarities, strict=True):
+                period["similarity"] = similarity
+
+    def __repr__(self) -> str:
+        return f"<{self._facts['word']!r}: {verdict(self._facts)}>"
+
+    def _repr_html_(self) -> str:
+        from senseshift.report.page import render_word
+
+        return render_word(self._facts)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `senseshift explain --json` prints."""
+        return deepcopy(self._facts)
+
+    def save_figures(self, folder: str | os.PathLike[str], *, format: str = "svg") -> list[Path]:
+        """Write each figure that the word has evidence for, as `svg`, `pdf` or `png`."""
+        from senseshift.report.figures import check_figure_name, save_figure
+        from senseshift.report.word_figures import word_figures
+
+        stem = "".join(c if c.isalnum() or c > "\xff" else "_" for c in self._facts["word"][:40])
+        check_figure_name(Path(f"{stem}.{format}"))
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        paths = []
+        for name, figure in word_figures(self._facts).items():
+            paths.append(Path(folder, f"{stem}-{name}.{format}"))
+            save_figure(figure, paths[-1])
+        return paths
+
+    def export_uses(self, path: str | os.PathLike[str]) -> None:
+        """Write the stored random sample of uses as a DURel `uses.csv`, for annotation."""
+        from senseshift.report.durel import write_uses
+
+        word = self._facts["word"]
+        uses = self._explainer.uses([word]).get(word)
+        if uses is None or "form" not in uses.rows[0]:
+            raise InputError(
+                f"This result holds no sentences for {word!r}. Compare the corpora again, without "
+                "--no-quotes and with the word in --targets."
+            )
+        write_uses(word, uses, Path(path))

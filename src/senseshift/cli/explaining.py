@@ -1,0 +1,116 @@
+"""`explain`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.padding import Padding
+from rich.text import Text
+
+from senseshift.cli.console import err, out, plain, print_json, print_table, say
+from senseshift.cli.parameters import Json, ResultPath
+from senseshift.report import wording
+
+
+def explain(
+    folder: ResultPath,
+    word: str,
+    other: Annotated[
+        str | None,
+        typer.Option("--with", metavar="WORD", help="Give the similarity to this word over time."),
+    ] = None,
+    examples: Annotated[int, typer.Option(min=0, help="Sentences for each period.")] = 3,
+    figures: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save the figures in here.")
+    ] = None,
+    format: Annotated[
+        str, typer.Option(metavar="svg|pdf|png", help="The figures' format.")
+    ] = "svg",
+    uses: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the sampled uses as a DURel uses.csv.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Show the evidence for a word: neighbours, collocates, sentences and senses."""
+    from senseshift.api.loading import load_result
+
+    explanation = load_result(folder).explain(word, other=other, examples=examples)
+    written = explanation.save_figures(figures, format=format) if figures else []
+    if uses:
+        explanation.export_uses(uses)
+    (print_json if json else _print)(explanation.to_dict())
+    for path in [*written, *filter(None, [uses])]:
+        err.print(plain(f"Saved {path}"), soft_wrap=True)
+
+
+def _print(word: Mapping[str, Any]) -> None:
+    say(word["word"], "bold")
+    say(wording.verdict(word))
+    out.print()
+    _print_periods(word)
+    if word["signals"]:
+        out.print()
+        rows = [
+            [s["signal"], s["vote"], s["value"], wording.SIGNALS.get(s["signal"], "")]
+            for s in word["signals"]
+        ]
+        print_table(["signal", "vote", "value", ""], rows)
+    if word["neighbors"]:
+        _heading("Neighbours")
+        for kind, words in word["neighbors"].items():
+            _list(kind, words or ["none"])
+    for period in word["periods"]:
+        if period["neighbors"] or period["collocates"] or period["examples"]:
+            _heading(period["label"])
+            _list("neighbours", period["neighbors"])
+            _list("set apart by", period["collocates"])
+            _quotes(period["examples"])
+    if len(word["senses"]) == 1:
+        _heading("The sampled uses do not fall into distinct senses.")
+    for number, sense in enumerate(word["senses"] if len(word["senses"]) > 1 else (), 1):
+        _heading(f"Sense {number}" + (f" ({sense['fate']})" if sense["fate"] else ""))
+        shares = zip(word["periods"], sense["shares"], strict=True)
+        _list("share", [f"{share:.0%} in {p['label']}" for p, share in shares if share is not None])
+        _list("telling words", sense["words"])
+        _quotes(sense["examples"])
+
+
+def _print_periods(word: Mapping[str, Any]) -> None:
+    titles = {
+        "label": "period",
+        "count": "uses",
+        "documents": "documents",
+        "per_million": "per million",
+        "distance": "distance",
+        "distance_low": "low",
+        "distance_high": "high",
+        "similarity": f"similarity to {word.get('other')}",
+    }
+    shown = [name for name in titles if name in word["periods"][0]]
+    print_table(
+        [titles[name] for name in shown], [[p[name] for name in shown] for p in word["periods"]]
+    )
+
+
+def _heading(text: str) -> None:
+    out.print()
+    say(text, "bold")
+
+
+def _list(title: str, items: Sequence[str]) -> None:
+    if items:
+        _indented(plain(f"{title}: ", "dim"), plain(", ".join(items)))
+
+
+def _quotes(examples: Sequence[Mapping[str, Any]]) -> None:
+    for use in examples:
+        marked = plain(use["before"]), plain(f"«{use['form']}»", "bold"), plain(use["after"])
+        _indented("> ", *marked, plain(f"  ({wording.citation(use)})", "dim"))
+
+
+def _indented(*pieces: Text | str) -> None:
+    out.print(Padding(Text.assemble(*pieces), (0, 0, 0, 2), expand=False))
+
+
+COMMANDS = (explain,)

@@ -1,0 +1,32 @@
+"""Options for a pretrained transformer."""
+
+import os
+from dataclasses import dataclass, fields
+
+from senseshift.errors import InputError
+from senseshift.options.fields import Options, flag, option
+
+PRECISIONS = ("auto", "fp32", "bf16", "int8")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Encoder(Options):
+    encoder: str | os.PathLike[str] | None = option(
+        None,
+        "A Hugging Face encoder's name or folder, such as FacebookAI/xlm-roberta-base.",
+        metavar="NAME",
+    )
+    encoder_layer: int | None = option(
+        None, "The layer that is read; by default the one two thirds up.", minimum=0
+    )
+    mark_target: bool = option(
+        False, "For word-in-context models: put <t> and </t> around the word, and pool all tokens."
+    )
+    precision: str = option("auto", "The arithmetic; auto picks the fastest.", choices=PRECISIONS)
+    device: str | None = option(None, "cpu, cuda or mps; by default the fastest.", metavar="NAME")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for declared in fields(Encoder) if self.encoder is None else ():
+            if getattr(self, declared.name) != declared.default:
+                raise InputError(f"{flag(declared.name)} has an effect only with --encoder.")

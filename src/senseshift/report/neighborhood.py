@@ -1,0 +1,66 @@
+"""A word's neighbours before and after, and a map of its move among them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from senseshift.arrays import Floats
+
+SHOWN, NEAR = 10, 40
+"""A neighbour among the first `SHOWN` is kept if the other period has it among its first `NEAR`."""
+MAPPED = 7
+WIDTH, HEIGHT, LINE, LETTER = 560, 300, 15, 6.8
+
+
+def lost_kept_gained(before: Sequence[str], after: Sequence[str]) -> dict[str, list[str]]:
+    kept = [
+        w for w in dict.fromkeys([*before[:SHOWN], *after[:SHOWN]]) if w in before and w in after
+    ]
+    return {
+        "lost": [word for word in before[:SHOWN] if word not in after],
+        "kept": kept[:SHOWN],
+        "gained": [word for word in after[:SHOWN] if word not in before],
+    }
+
+
+def word_map(
+    path: Mapping[str, Floats], neighbors: Sequence[tuple[str, str, Floats]]
+) -> list[dict[str, Any]]:
+    """Points on a `WIDTH` × `HEIGHT` page, by principal components, with labels moved apart.
+
+    `path` has the word's vector by period, and `neighbors` their text, kind and vector.
+    """
+    items = [(label, "word", vector) for label, vector in path.items()] + list(neighbors)
+    matrix = np.array([vector for *_, vector in items], float)
+    matrix -= matrix.mean(axis=0)
+    values, vectors = np.linalg.eigh(matrix @ matrix.T)
+    points = vectors[:, [-1, -2]] * np.sqrt(np.maximum(values[[-1, -2]], 0))
+    points *= np.where(points[len(path) - 1] >= points[0], 1, -1)  # time runs to the right
+    points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
+    points = points * [WIDTH - 150, HEIGHT - 4 * LINE] + [75, 2 * LINE]
+
+    placed: list[dict[str, Any]] = []
+    for (text, kind, _), (x, y) in zip(items, points.round().tolist(), strict=True):
+        point = {"text": text, "kind": kind, "x": x, "y": y, "side": 1 if x < WIDTH * 0.7 else -1}
+        tries = (y + step * LINE / 2 for n in range(40) for step in (n, -n))
+        free = (
+            at for at in tries if LINE / 2 < at < HEIGHT - LINE / 2 and _is_free(point, at, placed)
+        )
+        placed.append(point | {"label_y": next(free, y)})
+    return placed
+
+
+def _is_free(point: Mapping[str, Any], label_y: float, placed: Sequence[Mapping[str, Any]]) -> bool:
+    left, right = _extent(point)
+    near = (_extent(other) for other in placed if abs(other["label_y"] - label_y) < LINE)
+    return all(right < start or end < left for start, end in near)
+
+
+def _extent(point: Mapping[str, Any]) -> list[float]:
+    return sorted(
+        [
+            point["x"] - 4 * point["side"],
+            point["x"] + point["side"] * (10 + LETTER * len(point["text"])),
+        ]
+    )
