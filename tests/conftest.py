@@ -64,6 +64,23 @@ def toy_csv(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def result():
+    options = {"by": "year", "periods": "..1899,1900..", "targets": ["ship", "lute", "unicorn"]}
+    return senseshift.compare(toy.table(), **options, **toy.SMALL)
+
+
+@pytest.fixture(scope="session")
+def result_folder(result, tmp_path_factory):
+    result.save(folder := tmp_path_factory.mktemp("result"))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def timeline():
+    return senseshift.timeline(toy.decades(), by="year", every=10, **toy.SMALL)
+
+
+@pytest.fixture(scope="session")
 def schme_result():
     targets = ["Mouse", "lute", "radar", "unicorn"]
     return senseshift.compare(

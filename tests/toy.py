@@ -44,3 +44,21 @@ def table():
             "text": old + new,
         }
     )
+
+
+def decades():
+    """`mouse` moves at once in the fourth of six, `fleet` bit by bit; `lute` skips the third."""
+    rows = []
+    for decade in range(6):
+        for number in range(20):
+            extra = {
+                "mouse": "office" if decade >= 3 else "farm",
+                "fleet": "office" if number < 4 * decade else "sea",
+            } | ({} if decade == 2 else {"lute": "music"})
+            (text,) = texts([decade, number], extra, documents=1)
+            rows.append({"year": 1900 + 10 * decade + number % 10, "text": text})
+    return pl.DataFrame(rows)
+
+
+def row(result, word):
+    return result.table.row(by_predicate=pl.col("word") == word, named=True)

@@ -2,8 +2,15 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import (
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    FIRST_COMPLETED,
+    wait,
+)
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from threading import Event
@@ -46,8 +53,11 @@ class Workers:
 
     def finish(self, tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
         """Give the tasks' results as they come. The first failure is raised when it happens."""
-        for future in as_completed([self.executor.submit(task) for task in tasks]):
-            yield future.result()
+        pending = {self.executor.submit(task) for task in tasks}
+        while pending:
+            for future in _first_done(pending):
+                pending.remove(future)
+                yield future.result()
 
     def run(self, tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
         """Give the tasks' results in order, holding only a few tasks at a time."""
@@ -55,9 +65,16 @@ class Workers:
         for task in tasks:
             pending.append(self.executor.submit(task))
             if len(pending) > 2 * self.count:
-                yield pending.popleft().result()
+                yield _first_done([pending.popleft()]).pop().result()
         while pending:
-            yield pending.popleft().result()
+            yield _first_done([pending.popleft()]).pop().result()
+
+
+def _first_done(futures: Collection[Future[Result]]) -> set[Future[Result]]:
+    """Wakes now and then: Ctrl-C cannot end a plain wait on Windows, nor once Polars is loaded."""
+    while not (done := wait(futures, 0.1, FIRST_COMPLETED).done):
+        pass
+    return done
 
 
 def core_count() -> int:

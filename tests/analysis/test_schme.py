@@ -1,8 +1,8 @@
 import numpy as np
-import polars as pl
 import pytest
 import toy
 from scipy.stats import ortho_group, rankdata
+from toy import row
 
 import senseshift
 from senseshift import InputError, Space
@@ -11,10 +11,6 @@ from senseshift import InputError, Space
 def schme(old=None, new=None, **options):
     sources = (old or toy.old_texts(), new or toy.new_texts())
     return senseshift.compare(*sources, method="schme", **toy.SMALL | options)
-
-
-def row(result, word):
-    return result.table.row(by_predicate=pl.col("word") == word, named=True)
 
 
 @pytest.fixture
@@ -100,7 +96,7 @@ def test_a_signal_of_ones_own_joins_the_vote():
         ({"signals": "cos,sin"}, "no signal 'sin'"),
         ({"signals": [lambda pair: [1]]}, "one number for each"),
         ({"threshold": 75}, "from 0 to 1"),
-        ({"by": "year"}, "divide one corpus"),
+        ({"by": "year"}, "divides one corpus"),
     ],
 )
 def test_bad_input(options, message):

@@ -73,7 +73,8 @@ def test_an_archive_is_never_unpacked(encoded, tmp_path):
 def test_a_result_inside_the_corpus_is_not_part_of_it(encoded, tmp_path):
     write(tmp_path, {"a.txt": "one"})
     before = describe_source(tmp_path)
-    RESULT.claim(tmp_path / "out")
+    with RESULT.claim(tmp_path / "out"):
+        pass
     assert encoded(tmp_path).words == ["one"]
     assert describe_source(tmp_path) == before
 

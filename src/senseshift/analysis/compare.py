@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from senseshift.analysis import default, schme
+from senseshift.analysis.contextual import chosen_words, with_encoder
 from senseshift.analysis.evidence import QUOTE_COLUMNS, gather_evidence
 from senseshift.analysis.findings import Findings, featured_words
 from senseshift.analysis.layouts import expand
@@ -96,7 +97,8 @@ def _check_periods(count: int | None, settings: Settings) -> None:
         raise InputError("SChME compares two periods. Use compare, or --method default.")
     elif count is not None and not 2 <= count <= MOST_PERIODS:
         raise InputError(
-            f"A timeline takes 2 to {MOST_PERIODS} periods, not {count}. Change --every or --periods."
+            f"A timeline takes 2 to {MOST_PERIODS} periods, not {count}. "
+            "Change --every or --periods."
         )
 
 
@@ -125,7 +127,11 @@ def _from_vectors(
 def _from_corpus(
     sources: Sequence[Any], inputs: Sequence[Any], settings: Settings, work: Path, workers: Workers
 ) -> Findings:
-    plan = make_plan(settings, Checkpoint(work / "start"), workers)
+    plan, embedder = make_plan(settings, Checkpoint(work / "start"), workers), None
+    if settings.encoder.encoder:
+        from senseshift.spaces.encoder import Embedder
+
+        embedder = Embedder(settings.encoder)  # a wrong name shows before the long work
     corpus, checkpoint = read_corpus(sources, inputs, settings.reading, work, workers)
     plan = replace(plan, checkpoint=checkpoint)
     parts = divide(corpus, settings.division, source_labels(sources))
@@ -141,16 +147,27 @@ def _from_corpus(
         merged = merge(outcome.spaces)
         pooled = replace(merged, matrix=standardize(merged.matrix))
     featured = featured_words(findings.table, plan.targets, len(parts))
+    featured += chosen_words(findings.table, plan) if embedder else []
     evidence = gather_evidence(parts, findings.table, featured, pooled, plan)
-    if settings.method.no_quotes:
-        evidence = evidence.with_uses(evidence.scan().drop(QUOTE_COLUMNS))
-    return replace(findings, evidence=evidence)
+    findings = replace(findings, evidence=evidence)
+    if embedder:
+        findings = with_encoder(findings, evidence, embedder, plan)
+    if findings.evidence and settings.method.no_quotes:
+        unquoted = findings.evidence.scan().drop(QUOTE_COLUMNS)
+        return replace(findings, evidence=evidence.with_uses(unquoted))
+    return findings
 
 
 def _period(
     label: str, year: int | None, documents: int | None, tokens: int | None
 ) -> dict[str, Any]:
-    return {"label": label, "first_year": year, "documents": documents, "tokens": tokens}
+    return {
+        "label": label,
+        "first_year": year,
+        "documents": documents,
+        "tokens": tokens,
+        "drift": None,
+    }
 
 
 def _findings(

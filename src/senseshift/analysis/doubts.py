@@ -24,8 +24,8 @@ def note_doubts(
     tokens = np.array([part.token_count for part in parts])
     if tokens.max() > LOPSIDED * tokens.min():
         note(
-            f"The periods differ in size: {parts[tokens.argmax()].label} has "
-            f"{tokens.max() / tokens.min():.0f} times the text of {parts[tokens.argmin()].label}. "
+            f"The periods differ in size: {parts[int(tokens.argmax())].label} has "
+            f"{tokens.max() / tokens.min():.0f} times the text of {parts[int(tokens.argmin())].label}. "
             "Senses that are missing from the smaller one may be missing by chance."
         )
 
@@ -33,7 +33,8 @@ def note_doubts(
     if lengths.max() > LOPSIDED * lengths.min() and min(len(p.documents) for p in parts) > 1:
         note(
             f"The periods differ in kind: documents are {lengths.max() / lengths.min():.0f} times "
-            f"as long in {parts[lengths.argmax()].label} as in {parts[lengths.argmin()].label}."
+            f"as long in {parts[int(lengths.argmax())].label} as in "
+            f"{parts[int(lengths.argmin())].label}."
         )
 
     if foreign := [
@@ -52,9 +53,9 @@ def note_doubts(
         )
 
     steps = np.array(drift[1:], float)
-    if len(steps) > 2 and steps.max() > max(BREAK * np.median(steps), 0.01):
+    if len(steps) > 2 and steps.max() > max(BREAK * np.median(steps), 0.002):
         note(
-            f"All words move at once at {parts[steps.argmax() + 1].label}, as after a break in "
-            "genre, spelling or scanning. The common move is taken out, but be wary of changes "
-            "dated there."
+            f"All words move at once at {parts[int(steps.argmax()) + 1].label}, as after a "
+            "break in genre, spelling or scanning. The common move is taken out, but be wary of "
+            "changes dated there."
         )

@@ -70,9 +70,14 @@ def gather_evidence(
         [part.counts[context_ids] / part.token_count for part in parts], np.float32
     )
     found = usage.run(
-        "Gathering evidence", _gather, np.arange(len(words)), plan.workers,
-        frequencies, plan.settings.training.seed, each=(kept,),
-    )  # fmt: skip
+        "Gathering evidence",
+        _gather,
+        np.arange(len(words)),
+        plan.workers,
+        frequencies,
+        plan.settings.training.seed,
+        each=(kept,),
+    )
 
     files = np.split(found("parquet"), np.cumsum(found("bytes"))[:-1])
     uses = pl.concat(pl.scan_parquet(io.BytesIO(file.data)) for file in files)
@@ -83,14 +88,18 @@ def gather_evidence(
     dated = division.by and division.groups is None
     return Evidence(
         uses=_parquet(uses),
-        collocates=pl.DataFrame({
-            "word": table["word"].gather(word),
-            "period": period + 1,
-            "collocate": pl.Series(pooled.words, dtype=pl.String).gather(best[best >= 0]),
-        }),
-        documents=cite(corpus, cited, column(corpus, str(division.by), "--by").name if dated else None),
+        collocates=pl.DataFrame(
+            {
+                "word": table["word"].gather(word),
+                "period": period + 1,
+                "collocate": pl.Series(pooled.words, dtype=pl.String).gather(best[best >= 0]),
+            }
+        ),
+        documents=cite(
+            corpus, cited, column(corpus, str(division.by), "--by").name if dated else None
+        ),
         pooled=pooled,
-    )  # fmt: skip
+    )
 
 
 def _gather(
@@ -110,13 +119,19 @@ def _gather(
     places = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
     chosen = order[places < kept[words[order] - block[0]]]
     context = pl.Series(np.sort(bags[chosen], axis=1)).arr.to_list()
-    uses = pl.DataFrame({
-        "word": words[chosen],
-        "period": (periods[chosen] + 1).astype(np.int32),
-        "document": np.searchsorted(corpus.document_starts, positions[chosen], side="right") - 1,
-        "context": context.list.eval(pl.element().filter(pl.element() >= 0)),
-        **quote(corpus, positions[chosen]).to_dict(),
-    })  # fmt: skip
+    uses = pl.DataFrame(
+        {
+            "word": words[chosen],
+            "use": (np.arange(len(chosen)) - np.searchsorted(words[chosen], words[chosen])).astype(
+                np.int32
+            ),
+            "period": (periods[chosen] + 1).astype(np.int32),
+            "document": np.searchsorted(corpus.document_starts, positions[chosen], side="right")
+            - 1,
+            "context": context.list.eval(pl.element().filter(pl.element() >= 0)),
+            **quote(corpus, positions[chosen]).to_dict(),
+        }
+    )
     uses.write_parquet(file := io.BytesIO(), compression="lz4")
     advance(len(block))
     return {

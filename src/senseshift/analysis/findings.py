@@ -34,6 +34,11 @@ class Findings:
     def labels(self) -> list[str]:
         return [period["label"] for period in self.run["periods"]]
 
+    def cut(self, row: Mapping[str, Any]) -> int:
+        """The number of periods before a word's change; half of them where it has no date."""
+        label = row.get("change_period")
+        return self.labels.index(label) if label else len(self.labels) // 2
+
     @property
     def reading(self) -> Reading:
         return Reading.from_record(self.run["settings"])

@@ -61,7 +61,7 @@ class Sides:
             (None, None) if self.counts is None else self.counts[:, rows] / self.tokens[:, rows]
         )
         return Aligned(
-            [self.words[row] for row in rows], old, new, before, after, neighbors, workers
+            [self.words[row] for row in rows.tolist()], old, new, before, after, neighbors, workers
         )
 
 

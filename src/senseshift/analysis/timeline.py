@@ -38,12 +38,14 @@ def trajectories(
     """A row for each word of the table and each period. A gap has a null distance."""
     rows = []
     for number, period in enumerate(periods):
-        measured = pl.DataFrame({
-            "word": words,
-            "distance": courses.distance[:, number],
-            "distance_low": courses.low[:, number],
-            "distance_high": courses.high[:, number],
-        }).fill_nan(None)  # fmt: skip
+        measured = pl.DataFrame(
+            {
+                "word": words,
+                "distance": courses.distance[:, number],
+                "distance_low": courses.low[:, number],
+                "distance_high": courses.high[:, number],
+            }
+        ).fill_nan(None)
         count = pl.col(f"count_{number + 1}")
         counts = table.select(
             "word",

@@ -92,7 +92,7 @@ def find_usage(
     )
     rows = np.full(len(corpus.words), -1, np.int32)
     rows[context_ids] = np.arange(len(context_ids))
-    weights = rarity_weights(sum(part.counts[context_ids] for part in parts) / np.float64(tokens))
+    weights = rarity_weights(np.sum([part.counts[context_ids] for part in parts], axis=0) / tokens)
     vectors = np.asarray(pooled.matrix * weights[:, None].astype(np.float32))
     arrays = {"word_ids": word_ids, "rows": rows, "vectors": vectors, **units._asdict()}
 

@@ -10,8 +10,8 @@ import polars as pl
 
 from senseshift.analysis.findings import Findings, write_findings
 from senseshift.api.explanation import Explanation
-from senseshift.report.explainer import Explainer
 from senseshift.evaluation.gold import Judgements, read_gold
+from senseshift.report.explainer import Explainer
 from senseshift.spaces.space import Space
 from senseshift.storage import RESULT
 from senseshift.workers import Progress, local_workers

@@ -15,7 +15,8 @@ def drift_sums(means: Floats, weights: Floats) -> Floats:
         return np.zeros((len(weights), 2 * means.shape[1] + 1))
     centre = np.broadcast_to(means[present].mean(axis=0), means.shape)
     share = present / (1 / weights[present]).sum()
-    return np.column_stack([means - centre, centre, np.ones(len(weights))]) * share[:, None]
+    terms = np.column_stack([means - centre, centre, np.ones(len(weights))])
+    return np.asarray(terms * share[:, None])
 
 
 def drift_vectors(sums: Floats) -> Floats:

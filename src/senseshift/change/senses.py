@@ -11,7 +11,7 @@ MOST_SENSES, FEWEST_USES = 5, 5
 ALIKE = 0.35
 
 
-def find_senses(vectors: Floats) -> Ints:
+def find_senses(vectors: Floats, *, contextual: bool = False) -> Ints:
     """A sense for each use, the largest being 0. The vectors are centred on language at large.
 
     Ward's tree is split from the top, for as long as the two halves point in clearly different

@@ -45,10 +45,8 @@ Signal = Callable[[Aligned], ArrayLike]
 def cosine_distance(a: Floats, b: Floats) -> Floats:
     """Along the last axis. A zero vector is at 1 from any other, and at 0 from itself."""
     dot, aa, bb = (np.einsum("...i,...i", x, y).astype(float) for x, y in ((a, b), (a, a), (b, b)))
-    both_zero = ((aa == 0) & (bb == 0)).astype(float)
-    return np.asarray(
-        np.clip(1 - np.divide(dot, np.sqrt(aa * bb), both_zero, where=aa * bb > 0), 0, 2)
-    )
+    cosine = np.where((aa == 0) & (bb == 0), 1, dot / np.sqrt(np.where(aa * bb > 0, aa * bb, 1)))
+    return np.asarray(np.clip(1 - cosine, 0, 2))
 
 
 def cos(pair: Aligned) -> Floats:

@@ -38,9 +38,8 @@ def cache(
         print_table(
             ["kind", "steps", "MB"], [[name, steps[name], sizes[name] / 1e6] for name in steps]
         )
-    say(
-        f"{'Cleared' if clear else 'Kept'}: {sizes.total() / 1e6:,.0f} MB in {folder / WORK}. The {kind.name} does not need it."
-    )
+    say(f"{'Cleared' if clear else 'Kept'}: {sizes.total() / 1e6:,.0f} MB in {folder / WORK}.")
+    say(f"The {kind.name} does not need it. It saves work when the command is run again.")
 
 
 COMMANDS = (cache,)

@@ -33,7 +33,7 @@ def check(corpus: CorpusPath, json: Json = False, **options: Any) -> None:
     out.print()
     say("With changes planted", "bold")
     say(
-        "{found} of {words} planted words were found, and {false_alarms} others were marked.".format(
+        "{found} of {words} planted words were found; {false_alarms} others were marked.".format(
             **found["planted"]
         )
     )

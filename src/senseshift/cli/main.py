@@ -3,6 +3,7 @@
 import errno
 import io
 import logging
+import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -51,8 +52,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         complain("Error", error, "bold red")
         sys.exit(2)
     except OSError as error:
-        remedy = "Free some space" if error.errno == errno.ENOSPC else "Choose another place"
-        complain("Error", f"{error}. {remedy}, and run the command again.", "bold red")
+        # Polars reports a full disk by its text alone.
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT) or os.strerror(errno.ENOSPC) in str(
+            error
+        )
+        advice = "The disk is full. Free some space and run the same command again, to go on."
+        complain("Error", advice if full else f"{error}. Choose another place.", "bold red")
         sys.exit(2)
     finally:
         logger.removeHandler(warnings)

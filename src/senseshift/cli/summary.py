@@ -47,9 +47,8 @@ def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
     out.print()
     for status in ("new", "lost"):
         if words := result.table.filter(status=status)["word"].to_list():
-            say(
-                f"{len(words):,} {status} words: {', '.join(words[:LISTED])}{', …' * (len(words) > LISTED)}"
-            )
+            more = ", …" * (len(words) > LISTED)
+            say(f"{len(words):,} {status} words: {', '.join(words[:LISTED])}{more}")
     say(f"Open {folder / 'report.html'} for the evidence. The table is in {folder / 'changes.csv'}")
 
 

@@ -56,7 +56,7 @@ def cite(corpus: Corpus, documents: Ints, dated_by: str | None) -> pl.DataFrame:
         for name in metadata.columns
         if name != date and (metadata[name].str.len_chars() <= CITED_LENGTH).all()
     ]
-    cells = [metadata[name] for name in short[:CITED_COLUMNS]] or [pl.lit("")]
+    cells = [pl.lit(metadata[name]) for name in short[:CITED_COLUMNS]] or [pl.lit("")]
     return pl.DataFrame({"document": documents, "name": corpus.names[documents]}).with_columns(
         date=metadata[date] if date else pl.lit(None, pl.String),
         description=pl.concat_str(cells, separator=", ", ignore_nulls=True),

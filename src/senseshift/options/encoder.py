@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from senseshift.errors import InputError
 from senseshift.options.fields import Options, flag, option
 
-PRECISIONS = ("auto", "fp32", "bf16", "int8")
+PRECISIONS = ("auto", "fp32", "bf16")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,7 @@ from senseshift.arrays import Floats
 from senseshift.change.contexts import bag_vectors, rarity_weights
 from senseshift.corpus.tokenizer import normalize
 from senseshift.errors import InputError
+from senseshift.report import wording
 from senseshift.report.neighborhood import MAPPED, NEAR, SHOWN, lost_kept_gained, word_map
 from senseshift.report.uses import Background, WordUses
 from senseshift.spaces.nearest import unit_rows
@@ -52,7 +53,7 @@ class Explainer:
         rare = with_status(findings.vocabulary.filter(pl.col("word").is_in(list(words))))
         rows = by_word(pl.concat([findings.table, rare], how="diagonal"))
         votes, courses = by_word(findings.votes), by_word(findings.trajectories)
-        collocates, uses = by_word(evidence and evidence.collocates), self.uses(words)
+        collocates, uses = by_word(evidence.collocates if evidence else None), self.uses(words)
         neighbors = [self._neighbors(period, words) for period in range(len(self.units))]
         explained = []
         for word in words:
@@ -68,22 +69,24 @@ class Explainer:
                 }
                 for number in range(len(near))
             ]
-            labels = findings.labels
-            cut = (
-                labels.index(row["change_period"]) if row.get("change_period") else len(labels) // 2
+            cut = findings.cut(row)
+            explained.append(
+                {
+                    **row,
+                    "tested": row.get("p_value") is not None,
+                    "signals": [
+                        {"signal": name, "value": row.get(name), "vote": vote}
+                        for found in votes[word]
+                        for name, vote in found.items()
+                        if name not in ("word", "noise") and vote is not None
+                    ],
+                    "periods": periods,
+                    **self._move(word, near),
+                    "senses": uses[word].senses(range(cut), range(cut, len(near)))
+                    if word in uses
+                    else [],
+                }
             )
-            explained.append({
-                **row,
-                "tested": row.get("p_value") is not None,
-                "signals": [
-                    {"signal": name, "value": row.get(name), "vote": vote}
-                    for found in votes[word] for name, vote in found.items()
-                    if name not in ("word", "noise") and vote is not None
-                ],
-                "periods": periods,
-                **self._move(word, near),
-                "senses": uses[word].senses(range(cut), range(cut, len(labels))) if word in uses else [],
-            })  # fmt: skip
         return explained
 
     def similarity(self, word: str, other: str) -> list[float | None]:
@@ -117,7 +120,7 @@ class Explainer:
 
     def _neighbors(self, period: int, words: Sequence[str]) -> dict[str, list[str]]:
         space, units = self.findings.spaces[period], self.units[period]
-        found, count = {}, min(NEAR, len(space) - 1)
+        found, count = {}, min(NEAR, len(space) // 4)
         known = [word for word in words if word in space.index]
         for word, similarities in zip(
             known, units[[space.index[w] for w in known]] @ units.T, strict=True
@@ -134,7 +137,10 @@ class Explainer:
             return {"neighbors": None, "map": []}
         changes = lost_kept_gained(near[present[0]], near[present[-1]])
         homes = {"lost": present[0], "kept": present[-1], "gained": present[-1]}
-        path = {self.findings.labels[period]: self._vector(period, word) for period in present}
+        path = {
+            wording.period(self.findings.labels[period]): self._vector(period, word)
+            for period in present
+        }
         others = [
             (other, kind, self._vector(homes[kind], other))
             for kind, words in changes.items()

@@ -38,14 +38,20 @@ def word_map(
     points = vectors[:, [-1, -2]] * np.sqrt(np.maximum(values[[-1, -2]], 0))
     points *= np.where(points[len(path) - 1] >= points[0], 1, -1)  # time runs to the right
     points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
-    points = points * [WIDTH - 150, HEIGHT - 4 * LINE] + [75, 2 * LINE]
+    points = points * [WIDTH - 190, HEIGHT - 4 * LINE] + [95, 2 * LINE]
 
+    # Each mark is an obstacle to the labels, as a label without text would be.
+    marks = [{"text": "", "x": x, "label_y": y, "side": 0} for x, y in points.round().tolist()]
     placed: list[dict[str, Any]] = []
     for (text, kind, _), (x, y) in zip(items, points.round().tolist(), strict=True):
         point = {"text": text, "kind": kind, "x": x, "y": y, "side": 1 if x < WIDTH * 0.7 else -1}
+        if kind == "word" and len(path) == 2:  # away from the line between the two
+            point["side"] = 1 if placed else -1
         tries = (y + step * LINE / 2 for n in range(40) for step in (n, -n))
         free = (
-            at for at in tries if LINE / 2 < at < HEIGHT - LINE / 2 and _is_free(point, at, placed)
+            at
+            for at in tries
+            if LINE / 2 < at < HEIGHT - LINE / 2 and _is_free(point, at, marks + placed)
         )
         placed.append(point | {"label_y": next(free, y)})
     return placed
@@ -53,14 +59,16 @@ def word_map(
 
 def _is_free(point: Mapping[str, Any], label_y: float, placed: Sequence[Mapping[str, Any]]) -> bool:
     left, right = _extent(point)
-    near = (_extent(other) for other in placed if abs(other["label_y"] - label_y) < LINE)
+    near = (
+        _extent(o) for o in placed if abs(o["label_y"] - label_y) < LINE * (1 if o["text"] else 0.6)
+    )
     return all(right < start or end < left for start, end in near)
 
 
 def _extent(point: Mapping[str, Any]) -> list[float]:
     return sorted(
         [
-            point["x"] - 4 * point["side"],
+            point["x"] + 5 * point["side"],
             point["x"] + point["side"] * (10 + LETTER * len(point["text"])),
         ]
     )

@@ -17,6 +17,7 @@ from markupsafe import Markup
 from senseshift.analysis.findings import Findings, featured_words, ranked
 from senseshift.report import neighborhood, wording
 from senseshift.report.explainer import Explainer
+from senseshift.report.methods import methods
 
 LISTED, VECTOR_BYTES, BAND_BINS = 100, 1_000_000, 16
 COLUMNS = (
@@ -62,21 +63,25 @@ def render_report(findings: Findings) -> str:
     }
     script = _asset("report.js")
     unscored = table.sort(_total_count(table), descending=True, maintain_order=True)
-    page = _templates().get_template("report.html").render(
-        run=run,
-        scored=len(scored),
-        changed=scored["changed"].sum(),
-        top=scored.filter("changed")["word"].head(12).to_list(),
-        counted=bool(scored["_count"].count()),
-        unscored={s: unscored.filter(status=s)["word"].to_list() for s in ("new", "lost")},
-        listed=LISTED,
-        methods=wording.methods(run),
-        words=words,
-        data=data,
-        style=_asset("report.css"),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    )  # fmt: skip
+    page = (
+        _templates()
+        .get_template("report.html")
+        .render(
+            run=run,
+            scored=len(scored),
+            changed=scored["changed"].sum(),
+            top=scored.filter("changed")["word"].head(12).to_list(),
+            counted=bool(scored["_count"].count()),
+            unscored={s: unscored.filter(status=s)["word"].to_list() for s in ("new", "lost")},
+            listed=LISTED,
+            methods=methods(run),
+            words=words,
+            data=data,
+            style=_asset("report.css"),
+            script=script,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+    )
     return _UNSAFE.sub("\ufffd", page)
 
 
@@ -84,7 +89,8 @@ def render_word(word: Mapping[str, Any]) -> str:
     """One word's panel for a notebook, in a frame so that neither page styles the other."""
     page = _templates().get_template("word.html").render(word=word, style=_asset("report.css"))
     frame = Markup(
-        '<iframe sandbox title="senseshift" style="width:100%;height:48rem;border:0" srcdoc="{}"></iframe>'
+        '<iframe sandbox title="senseshift" style="width:100%;height:48rem;border:0" '
+        'srcdoc="{}"></iframe>'
     )
     return str(frame.format(_UNSAFE.sub("\ufffd", page)))
 
@@ -119,7 +125,7 @@ def _band(findings: Findings, scored: pl.DataFrame, signal: str) -> list[tuple[f
 
 
 def _vectors(explainer: Explainer, words: list[str]) -> dict[str, Any]:
-    """The first words' vectors by period, a byte a number, for the plot of two words' similarity."""
+    """The first words' vectors by period, a byte a number, to plot two words' similarity."""
     spaces = explainer.findings.spaces
     words = list(dict.fromkeys(words))[: VECTOR_BYTES // (len(spaces) * spaces[0].dim)]
     packed = np.zeros((len(words), len(spaces), spaces[0].dim), np.int8)
@@ -153,6 +159,7 @@ def _templates() -> Environment:
     templates.filters["number"] = lambda value, form=",": (
         "–" if value is None else format(value, form)
     )
+    templates.filters["period"] = wording.period
     templates.filters["link"] = lambda word: "#word=" + quote(word, safe="")
     templates.globals.update(wording=wording, width=neighborhood.WIDTH, height=neighborhood.HEIGHT)
     return templates

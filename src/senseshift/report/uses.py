@@ -43,7 +43,8 @@ class WordUses:
     def vectors(self) -> Floats:
         vectors = bag_vectors(self.bags, self.background.vectors)
         return np.asarray(
-            (vectors - self.background.period_means[self.periods]) * vectors.any(axis=1)[:, None]
+            (vectors - self.background.period_means[self.periods])
+            * np.any(vectors, axis=1, keepdims=True)
         )
 
     def examples(self, period: int, count: int) -> list[dict[str, Any]]:
@@ -65,13 +66,18 @@ class WordUses:
                 (int(counts[list(side)].sum()), int(totals[list(side)].sum()))
                 for side in (before, after)
             )
-            senses.append({
-                "uses": counts.tolist(),
-                "shares": [int(n) / int(total) if total else None for n, total in zip(counts, totals, strict=True)],
-                "fate": fate(*sides),
-                "words": self._telling(np.flatnonzero(members), np.flatnonzero(~members)),
-                "examples": self._quotes(members, SENSE_EXAMPLES),
-            })  # fmt: skip
+            senses.append(
+                {
+                    "uses": counts.tolist(),
+                    "shares": [
+                        int(n) / int(total) if total else None
+                        for n, total in zip(counts, totals, strict=True)
+                    ],
+                    "fate": fate(*sides),
+                    "words": self._telling(np.flatnonzero(members), np.flatnonzero(~members)),
+                    "examples": self._quotes(members, SENSE_EXAMPLES),
+                }
+            )
         return senses
 
     def _quotes(self, members: Any, count: int) -> list[dict[str, Any]]:

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from senseshift.report.figures import COLORS, printable
 from senseshift.report.neighborhood import HEIGHT, WIDTH
+from senseshift.report.wording import period as period_name
 
 MARKS = {
     "word": ("o", "black"),
@@ -28,8 +29,10 @@ def word_figures(word: Mapping[str, Any]) -> dict[str, Figure]:
         axes = figures[name].subplots()
         axes.set(title=printable(title), ylabel=label)
         axes.spines[["top", "right"]].set_visible(False)
-        slant = {"rotation": 40, "ha": "right"} if len(periods) > 4 else {}
-        axes.set_xticks(range(len(periods)), [printable(p["label"]) for p in periods], **slant)
+        slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if len(periods) > 4 else {}
+        axes.set_xticks(
+            range(len(periods)), [printable(period_name(p["label"])) for p in periods], **slant
+        )
         axes.set_xlim(-0.6, len(periods) - 0.4)
         return axes
 

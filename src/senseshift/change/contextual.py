@@ -1,0 +1,33 @@
+"""Signals on two samples of a word's uses, as unit vectors from an encoder."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from senseshift.arrays import Floats
+from senseshift.change.signals import cosine_distance
+
+
+def matched(before: Floats, after: Floats) -> float:
+    """The mean distance once equally many uses are paired one to one at least cost."""
+    size = min(len(before), len(after))
+    distances = 1 - before[:size] @ after[:size].T
+    return float(distances[linear_sum_assignment(distances)].mean())
+
+
+def pairwise(before: Floats, after: Floats) -> float:
+    """The mean distance over all pairs of an earlier and a later use."""
+    return float(1 - before.mean(axis=0) @ after.mean(axis=0))
+
+
+def means(before: Floats, after: Floats) -> float:
+    """The distance between the mean uses."""
+    return float(cosine_distance(np.mean(before, axis=0), np.mean(after, axis=0)))
+
+
+CONTEXTUAL: dict[str, Callable[[Floats, Floats], float]] = {
+    "encoder_matched": matched,
+    "encoder_pairwise": pairwise,
+    "encoder_means": means,
+}

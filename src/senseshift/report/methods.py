@@ -1,0 +1,76 @@
+"""A methods paragraph to paste into a paper, and the works that it cites."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from senseshift.report.wording import period
+
+MODELS = {
+    "skipgram": "skip-gram (Mikolov et al. 2013)",
+    "cbow": "CBOW (Mikolov et al. 2013)",
+    "glove": "GloVe (Pennington, Socher and Manning 2014)",
+    "counts": "a truncated SVD of reweighted co-occurrence counts",
+}
+REFERENCES = (
+    "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate: a practical and "
+    "powerful approach to multiple testing. Journal of the Royal Statistical Society B 57(1).",
+    "Besag, J. and Clifford, P. (1991). Sequential Monte Carlo p-values. Biometrika 78(2).",
+    "Gruppi, M., Adalı, S. and Chen, P.-Y. (2020). SChME at SemEval-2020 Task 1: a model ensemble "
+    "for detecting lexical semantic change. Proceedings of SemEval-2020.",
+    "Mikolov, T., Sutskever, I., Chen, K., Corrado, G. and Dean, J. (2013). Distributed "
+    "representations of words and phrases and their compositionality. Advances in Neural "
+    "Information Processing Systems 26.",
+    "Pennington, J., Socher, R. and Manning, C. (2014). GloVe: global vectors for word "
+    "representation. Proceedings of EMNLP 2014.",
+    "Schönemann, P. (1966). A generalized solution of the orthogonal Procrustes problem. "
+    "Psychometrika 31(1).",
+)
+
+
+def methods(run: Mapping[str, Any]) -> tuple[str, list[str]]:
+    settings, version = run["settings"], run["versions"]["senseshift"]
+    *earlier, last = (
+        period(p["label"]) + (f" ({p['tokens']:,} tokens)" if p["tokens"] else "")
+        for p in run["periods"]
+    )
+    parts = [f"We compared {', '.join(earlier)} and {last} with senseshift {version}."]
+    if run["trained"]:
+        parts.append(_training(settings, run["periods"]))
+    kinds = {"stable": "least changed", "all": "shared"}
+    kind = kinds.get(str(settings["landmarks"]), "chosen")
+    parts.append(
+        "The spaces were aligned by orthogonal Procrustes (Schönemann 1966) on the "
+        f"{run['landmark_count']:,} {kind} words. The signals ({', '.join(settings['signals'])}) "
+        "voted by their empirical distributions (Gruppi, Adalı and Chen 2020)."
+    )
+    if run["tested"]:
+        within = f" within each {settings['stratify']}" if settings["stratify"] else ""
+        search = ", searching for the best date anew each time" if len(earlier) > 1 else ""
+        parts.append(
+            "Each use of a word was represented by the words around it in a space trained on all "
+            "the text, less the drift common to all words. The distance between mean uses was "
+            f"tested by permuting {run['units']}{within}{search}, with sequential stopping "
+            "(Besag and Clifford 1991) and control of the false discovery rate (Benjamini and "
+            "Hochberg 1995)."
+        )
+    parts.append(run["verdict"])
+    if settings["encoder"]:
+        parts.append(
+            f"The uses of selected words were also embedded with {settings['encoder']} (layer "
+            f"{settings['encoder_layer']}), which ordered those words and took no part in the test."
+        )
+    paragraph = " ".join(parts)
+    return paragraph, [work for work in REFERENCES if f"({work.partition(',')[0]}" in paragraph]
+
+
+def _training(settings: Mapping[str, Any], periods: Sequence[Mapping[str, Any]]) -> str:
+    model, seeds = settings["model"], settings["seeds"] or 1
+    epochs = [p.get("epochs") or settings["epochs"] for p in periods]
+    facts = [f"{settings['dim']} dimensions", f"window {settings['window']}"]
+    if model in ("skipgram", "cbow"):
+        facts.append(f"{settings['negative']} negative samples")
+    if model != "counts":
+        facts.append(" to ".join(map(str, sorted({min(epochs), max(epochs)}))) + " epochs")
+    facts += [f"minimum count {settings['min_count']}", f"seed {settings['seed']}"]
+    averaged = f", averaged over {seeds} trainings" if seeds > 1 else ""
+    return f"Each period's vectors were made by {MODELS[model]}, with {', '.join(facts)}{averaged}."

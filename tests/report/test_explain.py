@@ -1,0 +1,155 @@
+import csv
+import shutil
+
+import numpy as np
+import polars as pl
+import pytest
+import toy
+
+import senseshift
+from senseshift import InputError
+from senseshift.change.senses import fate, find_senses
+
+FARM, OFFICE = (set(toy.WORDS[topic]) for topic in ("farm", "office"))
+
+
+def test_the_evidence_says_what_changed(result):
+    mouse = result.explain("Mouse").to_dict()
+    assert set(mouse["periods"][0]["neighbors"]) <= FARM
+    assert set(mouse["periods"][1]["neighbors"]) <= OFFICE
+    for period, topic in zip(mouse["periods"], (FARM, OFFICE), strict=True):
+        assert period["collocates"]
+        assert set(period["collocates"]) <= topic
+        assert len({example["name"] for example in period["examples"]}) == 3
+    assert [signal["signal"] for signal in mouse["signals"]] == ["cos", "usage"]
+
+
+def test_examples_are_quoted_as_written_with_their_source(result):
+    table = toy.table()
+    for period in result.explain("the").to_dict()["periods"]:
+        for example in period["examples"]:
+            ((text, author),) = (
+                table.filter(year=int(example["date"])).select("text", "author").rows()
+            )
+            assert example["form"] == "The"
+            assert example["before"] + example["form"] + example["after"] in text
+            assert author in example["description"]
+
+
+def test_examples_are_typical_of_the_difference():
+    new = toy.texts(2, {"mouse": "farm"})[:25] + toy.new_texts()[:15]
+    period = (
+        senseshift.compare(toy.old_texts(), new, **toy.SMALL)
+        .explain("mouse")
+        .to_dict()["periods"][1]
+    )
+    for example in period["examples"]:
+        assert OFFICE & set((example["before"] + example["after"]).split())
+
+
+def test_senses_gained_and_lost(result):
+    senses = {sense["fate"]: sense for sense in result.explain("mouse").to_dict()["senses"]}
+    assert (senses["lost"]["shares"], senses["gained"]["shares"]) == ([1, 0], [0, 1])
+    assert set(senses["gained"]["words"]) <= OFFICE
+    assert len(result.explain("ship").to_dict()["senses"]) == 1
+
+
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_the_number_of_senses_is_chosen(count):
+    truth = np.repeat(np.arange(count), [60, 40, 20][:count])
+    vectors = np.eye(30)[truth] + np.random.default_rng(0).normal(0, 0.15, (len(truth), 30))
+    assert np.array_equal(find_senses(vectors), truth)
+
+
+def test_a_sense_needs_evidence_to_be_gained():
+    assert [fate((0, 100), (20, 100)), fate((0, 10), (2, 10)), fate((20, 100), (1, 100))] == [
+        "gained",
+        None,
+        "lost",
+    ]
+
+
+def test_a_moved_folder_explains_alike(run, result, result_folder, tmp_path):
+    shutil.copytree(result_folder, tmp_path / "moved [1]", ignore=shutil.ignore_patterns("work"))
+    assert (
+        run("explain", tmp_path / "moved [1]", "mouse", "--json").json
+        == result.explain("mouse").to_dict()
+    )
+    assert "«mouse»" in run("explain", tmp_path / "moved [1]", "mouse").out
+
+
+@pytest.mark.parametrize(
+    ("word", "status"), [("radar", "new"), ("lute", "lost"), ("unicorn", "absent")]
+)
+def test_an_unscored_word_gets_its_status(run, result_folder, word, status):
+    assert run("explain", result_folder, word, "--json").json["status"] == status
+    assert status.capitalize() in run("explain", result_folder, word).out
+
+
+def test_a_word_too_rare_for_the_table_gets_its_counts():
+    result = senseshift.compare(
+        [*toy.old_texts(), "zebra"], [*toy.new_texts(), "Zebra"], **toy.SMALL
+    )
+    zebra = result.explain("zebra").to_dict()
+    assert (zebra["status"], zebra["count_1"], zebra["count_2"]) == ("too_rare", 1, 1)
+
+
+def test_an_unknown_word_gets_spellings(run, result_folder):
+    ran = run("explain", result_folder, "mosue")
+    assert (ran.code, "nearest spellings are 'mouse'" in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("format", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF"), ("png", b"\x89PNG")]
+)
+def test_figures(timeline, tmp_path, format, start):
+    paths = timeline.explain("mouse", other="desk").save_figures(tmp_path, format=format)
+    names = ["map", "frequency", "trajectory", "senses", "similarity"]
+    assert [path.name for path in paths] == [f"mouse-{name}.{format}" for name in names]
+    assert all(path.read_bytes().startswith(start) for path in paths)
+
+
+def test_two_words_over_time(timeline):
+    similarities = [
+        p["similarity"] for p in timeline.explain("mouse", other="desk").to_dict()["periods"]
+    ]
+    assert max(similarities[:3]) < 0 < 0.8 < min(similarities[3:])
+
+
+def test_uses_for_annotation(result, tmp_path):
+    result.explain("mouse").export_uses(tmp_path / "uses.csv")
+    lines = (tmp_path / "uses.csv").read_text().splitlines()
+    uses = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+    assert len({use["identifier"] for use in uses}) == len(uses) == 200
+    for use in uses:
+        assert use["context"][slice(*map(int, use["indexes_target_token"].split(":")))] == "mouse"
+        assert use["grouping"] == ("1" if int(use["date"]) < 1900 else "2")
+
+
+def test_a_notebook_shows_the_panel(result):
+    html = result.explain("mouse")._repr_html_()
+    assert html.startswith("<iframe sandbox")
+    assert "&lt;mark&gt;mouse&lt;/mark&gt;" in html
+
+
+def test_no_quotes_leaves_no_running_text(tmp_path):
+    result = senseshift.compare(
+        toy.old_texts(), toy.new_texts(), no_quotes=True, output=tmp_path, **toy.SMALL
+    )
+    assert pl.read_parquet_schema(tmp_path / "uses.parquet").keys() == {
+        "word",
+        "use",
+        "period",
+        "document",
+        "context",
+    }
+    assert {path.name.split("-")[0] for path in (tmp_path / "work").glob("*-*")} <= {
+        "model",
+        "drift",
+        "test",
+        "retest",
+    }
+    assert "<blockquote" not in (tmp_path / "report.html").read_text("utf-8")
+    assert len(result.explain("mouse").to_dict()["senses"]) == 2
+    with pytest.raises(InputError, match="holds no sentences"):
+        result.explain("mouse").export_uses(tmp_path / "uses.csv")
