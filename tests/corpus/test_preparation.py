@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from senseshift import InputError
-from senseshift.corpus import encoding
+from senseshift.corpus import encoding, scanning
 from senseshift.corpus.spans import locate
 from senseshift.corpus.tokenizer import normalize, split_words
 from senseshift.corpus.wordlists import read_words
@@ -172,3 +172,9 @@ def test_any_tokens_get_places_in_their_sentence(text, tokens):
     spans = locate(text, tokens)
     assert len(spans) == len(tokens)
     assert all(0 <= start <= end <= len(text) for start, end in spans)
+
+
+def test_a_crowded_table_of_words_grows(encoded, monkeypatch):
+    monkeypatch.setattr(scanning, "_FIRST_TABLE_BITS", 3)
+    words = [f"{'w' * (n % 12)}{n % 500}" for n in range(3000)]
+    assert sentences(encoded([" ".join(words)])) == [words]

@@ -26,7 +26,7 @@ from senseshift.errors import InputError
 from senseshift.options.reading import Reading
 from senseshift.workers import Workers
 
-SHARD_CHARACTERS = 1 << 21
+SHARD_CHARACTERS = 1 << 22
 SHARD_DOCUMENTS = 1 << 14
 
 

@@ -13,6 +13,8 @@ from senseshift.compiled import kernel
 OUTSIDE, APOSTROPHE, INSIDE, DIGIT, LETTER = range(5)
 
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # Knuth's multiplier for hashing
+_FIRST_TABLE_BITS = 17
+_LINE_END = ord("\n")
 
 
 @cache
@@ -62,41 +64,59 @@ def find_words(text: Ints, starts: Ints, roles: Ints) -> tuple[Ints, Ints]:
     return spans[:count], lengths
 
 
-@kernel
 def number_words(text: Ints, starts: Ints, spans: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """Each word's number, in order of first use, and the distinct words with a line end each."""
-    bits = 1
-    while 1 << bits < 2 * len(spans):
-        bits += 1
-    slots, tokens = np.full(1 << bits, -1, np.int32), np.empty(len(spans), np.int32)
-    forms, bounds = np.empty(len(text) + len(spans), np.uint8), np.zeros(len(spans) + 1, np.int64)
+    bits = _FIRST_TABLE_BITS
+    while True:
+        tokens, forms, complete = _number_words(text, starts, spans, lengths, bits)
+        if complete:
+            return tokens, forms
+        bits += 2
+
+
+@kernel
+def _number_words(
+    text: Ints, starts: Ints, spans: Ints, lengths: Ints, bits: int
+) -> tuple[Ints, Ints, bool]:
+    """Gives up when its hash table is crowded. A small one stays in the processor's cache."""
+    keys, numbers = np.zeros(1 << bits, np.int64), np.empty(1 << bits, np.int32)
+    tokens, forms = np.empty(len(spans), np.int32), np.empty(len(text) + len(spans), np.uint8)
+    bounds = np.zeros(len(keys), np.int64)
     position = distinct = 0
     for sentence in range(len(lengths)):
         for _ in range(lengths[sentence]):
             start = starts[sentence] + spans[position, 0]
-            size, code = starts[sentence] + spans[position, 1] - start, np.uint64(0)
+            size, key = starts[sentence] + spans[position, 1] - start, 0
             for offset in range(size):
-                code = (code + np.uint64(text[start + offset]) + np.uint64(1)) * _GOLDEN_RATIO
-            slot = np.int64(code >> np.uint64(64 - bits))
-            while slots[slot] >= 0:
-                known = slots[slot]
-                if bounds[known + 1] - bounds[known] == size + 1:
-                    form, matched = bounds[known], 0
-                    while matched < size and forms[form + matched] == text[start + matched]:
-                        matched += 1
-                    if matched == size:
-                        break
-                slot = (slot + 1) & (len(slots) - 1)
-            if slots[slot] < 0:
+                key = key * 257 + text[start + offset] + 1
+            if size > 7:  # up to here the key is the word itself; a negative one is a hash
+                key |= -(1 << 62)
+            slot = np.int64(np.uint64(key) * _GOLDEN_RATIO >> np.uint64(64 - bits))
+            while keys[slot] and not (
+                keys[slot] == key
+                and (key > 0 or _is_form(text, start, size, forms, bounds[numbers[slot]]))
+            ):
+                slot = (slot + 1) & (len(keys) - 1)
+            if not keys[slot]:
+                if distinct > 0.7 * len(keys):
+                    return tokens, forms, False
                 form = bounds[distinct]
                 for offset in range(size):
                     forms[form + offset] = text[start + offset]
-                forms[form + size], bounds[distinct + 1] = 10, form + size + 1
-                slots[slot] = distinct
+                forms[form + size], bounds[distinct + 1] = _LINE_END, form + size + 1
+                keys[slot], numbers[slot] = key, distinct
                 distinct += 1
-            tokens[position] = slots[slot]
+            tokens[position] = numbers[slot]
             position += 1
-    return tokens, forms[: bounds[distinct]]
+    return tokens, forms[: bounds[distinct]], True
+
+
+@kernel
+def _is_form(text: Ints, start: int, size: int, forms: Ints, form: int) -> bool:
+    for offset in range(size):
+        if forms[form + offset] != text[start + offset]:
+            return False
+    return bool(forms[form + size] == _LINE_END)
 
 
 @kernel

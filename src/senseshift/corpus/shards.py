@@ -1,6 +1,5 @@
 """A shard is a batch of documents that one task tokenises, from a file into a file."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from itertools import chain
@@ -14,7 +13,7 @@ from senseshift.corpus.documents import Document, Sentence
 from senseshift.corpus.scanning import character_roles, find_words, number_words
 from senseshift.corpus.tokenizer import (
     character_starts,
-    normalize,
+    prepared,
     split_sentences,
     split_words,
     strings,
@@ -38,8 +37,7 @@ class Shard:
 
     @property
     def words(self) -> list[str]:
-        words: list[str] = json.loads(self.spellings.tobytes())
-        return words
+        return pl.read_ipc(self.spellings.tobytes()).to_series().to_list()
 
 
 def write_batch(documents: Sequence[Document], path: Path) -> Ints:
@@ -93,7 +91,7 @@ def _scanned(table: pl.DataFrame, reading: Reading) -> Shard:
     spans, lengths = find_words(text, starts, character_roles(reading.pretokenized))
     tokens, forms = number_words(text, starts, spans, lengths)
     # Each distinct form is normalised once, not each token.
-    words = normalize(forms.tobytes().decode().split("\n")[:-1], reading)
+    words = prepared(pl.Series([forms.tobytes().decode()]).str.split("\n")[0].head(-1), reading)
     return _shard(table.with_columns(length=lengths), words, tokens, spans)
 
 
@@ -110,12 +108,12 @@ def _from_tokens(table: pl.DataFrame, tokens: pl.DataFrame, reading: Reading) ->
     spans = characters[first + tokens.select("start", "end").to_numpy()] - characters[first]
     forms = tokens["word"].unique(maintain_order=True)
     numbers = tokens["word"].cast(pl.Enum(forms)).to_physical().to_numpy()
-    return _shard(table, normalize(forms, reading), numbers, spans)
+    return _shard(table, prepared(forms, reading), numbers, spans)
 
 
-def _shard(table: pl.DataFrame, words: list[str], tokens: Ints, spans: Ints) -> Shard:
+def _shard(table: pl.DataFrame, words: pl.Series, tokens: Ints, spans: Ints) -> Shard:
     table = table.filter(pl.col("length") > 0)
-    spellings = np.frombuffer(json.dumps(words).encode(), np.uint8)
+    spellings = np.frombuffer(words.to_frame().write_ipc(None).getbuffer(), np.uint8)
     lengths, documents = table["length"].to_numpy(), table["document"].to_numpy()
     return Shard(spellings, tokens, spans, *_utf8(table["text"]), lengths, documents)
 

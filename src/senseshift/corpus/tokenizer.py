@@ -55,11 +55,15 @@ def character_starts(text: Ints) -> Ints:
 
 def normalize(forms: Sequence[str] | pl.Series, reading: Reading) -> list[str]:
     """Spell words as the corpus does. Lower case, not case folding, keeps Maße from Masse."""
-    words = _spelled(strings(forms), reading)
-    if reading.lemmatize:
-        lemma = lemmatizer(reading.lemmatize)
-        words = _spelled(strings([lemma(word) if word else word for word in words]), reading)
-    return words.to_list()
+    return prepared(strings(forms), reading).to_list()
+
+
+def prepared(forms: pl.Series, reading: Reading) -> pl.Series:
+    words = _spelled(forms, reading)
+    if not reading.lemmatize:
+        return words
+    lemma = lemmatizer(reading.lemmatize)
+    return _spelled(strings([lemma(word) if word else word for word in words]), reading)
 
 
 def strings(values: Sequence[str | None] | pl.Series) -> pl.Series:
