@@ -2,14 +2,15 @@
 
 import json
 import lzma
-import shutil
+import os
+import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
-from common import WIKIPEDIA, encoded, run_parts, table
+from common import WIKIPEDIA, encoded, process, run_parts, table
 from gensim.models import KeyedVectors, Word2Vec
 from gensim.utils import simple_preprocess
 
@@ -32,12 +33,17 @@ def beside(peer, name, own):
     return [name, *own, peer[0] / own[0], peer[1] / own[1]]
 
 
+def unpacked(data, folder, copies=1):
+    path, content = Path(folder) / "texts.jsonl", lzma.decompress((data / WIKIPEDIA).read_bytes())
+    with path.open("wb") as stream:
+        stream.writelines([content] * copies)
+    return path
+
+
 def text(data):
     """From an unpacked JSONL file to numbered words. gensim keeps no tokens; senseshift all."""
     with TemporaryDirectory() as folder:
-        path = Path(folder) / "texts.jsonl"
-        with lzma.open(data / WIKIPEDIA) as packed, path.open("wb") as plain:
-            shutil.copyfileobj(packed, plain)
+        path = unpacked(data, folder)
 
         def gensim():
             model = Word2Vec(min_count=5)
@@ -59,6 +65,17 @@ def text(data):
     table("Raw Wikipedia text to an encoded corpus", [*HEADERS, "Tokens"], rows)
 
 
+def memory(data):
+    """The same text once and several times over, so that only the number of tokens grows."""
+    script = "import common, sys\nwith common.encoded(sys.argv[1]) as c: print(len(c.tokens))"
+    env, rows = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}, []
+    for copies in (2, 10):
+        with TemporaryDirectory() as folder:
+            tokens, seconds, peak = process("-c", script, unpacked(data, folder, copies), env=env)
+        rows.append([int(tokens), seconds, peak])
+    table("Memory while encoding", ["Tokens", "Seconds", "Peak GB"], rows)
+
+
 def vectors(data):
     """Random vectors with six decimals, as word2vec's own tool writes them."""
     rows, dim = 200_000, 300
@@ -69,8 +86,8 @@ def vectors(data):
             stream.write(b"%d %d\n" % (rows, dim))
             frame = pl.DataFrame(matrix).insert_column(0, pl.Series([f"w{n}" for n in range(rows)]))
             frame.write_csv(stream, separator=" ", include_header=False, float_precision=6)
-        theirs, peer = measure(lambda: KeyedVectors.load_word2vec_format(str(path)), 2)
-        ours, seconds = measure(lambda: senseshift.load(path), 2)
+        theirs, peer = measure(lambda: KeyedVectors.load_word2vec_format(str(path)), 1)
+        ours, seconds = measure(lambda: senseshift.load(path), 1)
     assert ours.words == theirs.index_to_key
     assert np.array_equal(ours.matrix, theirs.vectors)
     results = [
@@ -81,4 +98,4 @@ def vectors(data):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, text, vectors)
+    run_parts(__doc__, text, memory, vectors)

@@ -2,6 +2,7 @@ import gzip
 import io
 import json
 import sys
+import zipfile
 
 import corpora
 import pandas as pd
@@ -226,6 +227,8 @@ def test_a_text_that_looks_like_something_else(encoded, tmp_path, content, forma
         ("a.csv", "text,Text\na,b\n", {}, "line 1: two columns"),
         ("a.csv", "id;body\n1;a, b\n", {}, "Its columns are 'id', 'body'"),
         ("a.xlsx", corpora.zipped({"a": "b"}), {}, "not a whole xlsx"),
+        ("a.csv", "id,kind,body\n1,text,a\n2,text,b\n", {}, "Its columns are 'id', 'kind'"),
+        ("a.zip", corpora.zipped({"a": "b"}, zipfile.ZIP_BZIP2), {}, "packed in an unusual way"),
         ("a.zip", "text", {}, "damaged or cut short"),
         ("a.txt.zst", b"\x28\xb5\x2f\xfdxxxxxxxx", {}, "damaged or cut short"),
         ("a.pdf", "%PDF", {}, "Save it as plain text"),

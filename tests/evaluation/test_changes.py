@@ -41,7 +41,15 @@ def test_the_interval_of_a_share_is_binomial():
 
 
 @pytest.mark.parametrize(
-    "content", ["a\t0.5\nb\t1\n", "\ufeffWord;Score\r\nA;0,5\r\n;\r\nb;1\r\n", "a,0.5\nb 1e0"]
+    "content",
+    [
+        "a\t0.5\nb\t1\n",
+        "\ufeffWord;Score\r\nA;0,5\r\n;\r\nb;1\r\n",
+        "a,0.5\nb 1e0",
+        "# Judged by us\na 0,5\n１,b",
+        "Judgements,2020\n\n,score,word,remark\n0,0.5,a,checked\n1,1,b,",
+        "word,binary,graded\na,0,0.5\nb,1,1",
+    ],
 )
 def test_gold_as_people_save_it(tmp_path, content):
     (tmp_path / "gold").write_bytes(content.encode())
@@ -53,6 +61,7 @@ def test_gold_as_people_save_it(tmp_path, content):
     [
         ("a\t1\nb\n", "line 2"),
         ("a\t0.5\n", "0 or 1"),
+        ("word,value\na,1,0\n", "line 2: expected a word and a number"),
         ("a\t1\na\t0", "twice"),
         ("", "no judgements"),
     ],

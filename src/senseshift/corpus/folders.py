@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
-from zipfile import ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from senseshift.corpus import limits
 from senseshift.corpus.files import File, as_file, explained
@@ -15,6 +15,7 @@ from senseshift.errors import InputError
 from senseshift.storage import RESULT, SPACE, WORK
 
 _SMALL_MEMBER_BYTES = 1 << 20
+_METHODS, _ENCRYPTED = (ZIP_STORED, ZIP_DEFLATED), 0x1
 
 
 def is_collection(path: Path) -> bool:
@@ -55,6 +56,13 @@ def open_archive(source: Path | IO[bytes], size: int, place: object) -> ZipFile:
     try:
         unpacked = sum(member.file_size for member in archive.infolist())
         limits.check_expansion(unpacked, limits.allowance(size), place)
+        for member in archive.infolist():
+            # zipfile unpacks the other methods with no bound on memory.
+            if member.flag_bits & _ENCRYPTED or member.compress_type not in _METHODS:
+                raise InputError(
+                    f"Cannot read {place}: {member.filename} needs a password, or is packed in an "
+                    "unusual way. Unpack the archive, and give the folder."
+                )
     except InputError:
         archive.close()
         raise
@@ -111,11 +119,8 @@ def _members(path: Path, prefix: str, archives: ExitStack) -> list[File]:
 def _open_member(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
     try:
         return archive.open(member)
-    except (RuntimeError, ValueError):
-        raise InputError(
-            f"Cannot read {archive.filename}/{member.filename}: it needs a password, or is packed "
-            "in an unknown way. Unpack the archive, and give the folder."
-        ) from None
+    except (RuntimeError, ValueError) as error:
+        raise BadZipFile(error) from None
 
 
 def _without_wrapper(files: list[File]) -> list[File]:

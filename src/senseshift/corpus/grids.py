@@ -101,10 +101,20 @@ def _names(cells: Sequence[str], wanted: str) -> bool:
 
 def _header(rows: Sequence[Sequence[str]], wanted: str) -> int:
     widths = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
-    if naming := [n for n, cells in enumerate(rows) if _names(cells, wanted)]:
+    naming = [
+        n
+        for n, cells in enumerate(rows)
+        if _names(cells, wanted) and (widths[n] > max(widths[:n], default=0) or _are_names(cells))
+    ]
+    if naming:
         # A title may be the very word. A row that also names other columns is the header.
         return next((n for n in naming[:2] if widths[n] > 1), naming[0])
     return next((n for n, width in enumerate(widths) if width >= max(2, max(widths) - 1)), 0)
+
+
+def _are_names(cells: Sequence[str]) -> bool:
+    """False for a row of data in which a value happens to be `text`."""
+    return not any(cell[:1].isdigit() or cell.strip().count(" ") > 2 for cell in cells)
 
 
 def _column_names(header: Sequence[str], wanted: str, place: str) -> list[str]:

@@ -101,14 +101,17 @@ def document_years(values: pl.Series, quietly: bool = False) -> Floats:
     known = {value: parse_year(value) for value in values.drop_nulls().unique()}
     years = values.replace_strict(known, default=None, return_dtype=pl.Float64)
     unread = sorted(value for value, year in known.items() if year is None)
+    serial = any(len(value) == 5 and value.isdecimal() for value in unread)
+    hint = " A spreadsheet's day numbers must be formatted as dates." * serial
     if years.null_count() == len(years):
         raise InputError(
             f"The column {values.name!r} holds no years, but {listing(unread, 5) or 'nothing'}. "
-            "Choose another with --by, or compare its values with --groups."
+            f"Choose another with --by, or compare its values with --groups.{hint}"
         )
     if years.null_count() and not quietly:
         such_as = f", such as {listing(unread, 3)}" if unread else ""
-        note(f"Left out {years.null_count():,} documents with no year in {values.name!r}{such_as}.")
+        count = years.null_count()
+        note(f"Left out {count:,} documents with no year in {values.name!r}{such_as}.{hint}")
     return years.to_numpy()
 
 

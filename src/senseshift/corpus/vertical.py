@@ -36,9 +36,10 @@ class _Parser:
 
     def items(self) -> Iterator[Metadata | Passage]:
         for number, line in enumerate(read_lines(self.file, self.reading.encoding), 1):
-            if tag := _TAG.fullmatch(line.strip().lstrip("\ufeff")):
+            text = line.strip().lstrip("\ufeff")
+            if (tag := _TAG.fullmatch(text)) and ">\t" not in text:
                 yield from self._tag(tag[2].lower(), tag[3], closes=bool(tag[1]))
-            elif line.strip():
+            elif text:
                 yield from self._token(line.rstrip("\n"), number)
             elif not self.marks_sentences:
                 yield self._end_sentence()

@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -59,10 +60,18 @@ def find_header(rows: Sequence[Cells], names: Sequence[str]) -> tuple[int, int] 
 
 def word_numbers(rows: Sequence[Cells], file: File) -> Iterator[tuple[str, str, float]]:
     """Each row's place, word and number. A header may stand above them, and a title above that."""
-    pairs = [_word_and_number(cells) for _, cells in rows]
-    start = next((place for place, pair in enumerate(pairs[:_HEADER_ROWS]) if pair), 1)
     if header := find_header(rows, WORD_COLUMNS):
-        start = header[0] + 1
+        start, column = header[0] + 1, header[1]
+        first = 0 if rows[header[0]][1][0] else 1  # a first column with no name numbers the rows
+        pairs = [
+            _word_and_number(
+                [*cells[column : column + 1], *cells[first:column], *cells[column + 1 :]]
+            )
+            for _, cells in rows
+        ]
+    else:
+        pairs = [_word_and_number(cells) for _, cells in rows]
+        start = next((place for place, pair in enumerate(pairs[:_HEADER_ROWS]) if pair), 1)
     if start > 1 or (start and len(rows) > 1 and not header):
         note(f"{file.name}: took what stands above line {rows[start - 1][0] + 1} for a header.")
     for (number, cells), pair in zip(rows[start:], pairs[start:], strict=True):
@@ -74,14 +83,17 @@ def word_numbers(rows: Sequence[Cells], file: File) -> Iterator[tuple[str, str, 
 
 def parse_number(text: str) -> float | None:
     """A number with a decimal point or comma."""
+    text = unicodedata.normalize("NFKC", text)
     return float(text.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(text) else None
 
 
 def _word_and_number(cells: Sequence[str]) -> tuple[str, float] | None:
+    """The first cell and the only number after it, or else a number and then its word."""
     filled = list(filter(None, cells))
-    for word, text in (filled, filled[::-1]) if len(filled) == 2 else ():
-        if (number := parse_number(text)) is not None:
-            return word, number
+    for word, *rest in [filled] + [filled[::-1]] * (len(filled) == 2) if filled else ():
+        numbers = [number for number in map(parse_number, rest) if number is not None]
+        if len(numbers) == 1:
+            return word, numbers[0]
     return None
 
 
