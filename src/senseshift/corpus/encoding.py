@@ -20,7 +20,7 @@ from senseshift.corpus.grids import fold
 from senseshift.corpus.layouts import implied_reading
 from senseshift.corpus.selection import Selection
 from senseshift.corpus.shards import Shard, take_shard, tokenize_batch, write_batch
-from senseshift.corpus.sources import Source, read_source, source_name
+from senseshift.corpus.sources import Source, all_documents, source_name
 from senseshift.corpus.tokenizer import lemmatizer, note_decomposed, note_unspaced, strings
 from senseshift.errors import InputError
 from senseshift.options.reading import Reading
@@ -42,7 +42,7 @@ def encode(sources: Sequence[Source], folder: Path, reading: Reading, workers: W
         writer = _Writer(folder, files)
         for number, source in enumerate(sources, 1):
             name, tally, before = source_name(source, number), Tally(), writer.token_count
-            documents = selection.apply(read_source(source, reading, tally), name, tally)
+            documents = selection.apply(all_documents(source, reading, tally), name, tally)
             for path in workers.run(writer.tasks(_batches(documents), reading, tally)):
                 writer.add(shard := take_shard(path))
                 advance(len(shard.tokens))

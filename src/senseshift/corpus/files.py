@@ -70,8 +70,10 @@ def open_bytes(path: Path | File) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def open_text(path: Path | File, encoding: str = "utf-8") -> Iterator[IO[str]]:
-    """Open as text, less any byte-order mark."""
+def open_text(path: Path | File, encoding: str | None = None) -> Iterator[IO[str]]:
+    """Open as text, less any byte-order mark. Files that `--encoding` does not cover are UTF-8."""
+    remedy = ", or name its encoding, such as --encoding cp1252 or --encoding utf-16"
+    encoding, remedy = (encoding, remedy) if encoding else ("utf-8", "")
     check_encoding(encoding)
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     try:
@@ -79,8 +81,7 @@ def open_text(path: Path | File, encoding: str = "utf-8") -> Iterator[IO[str]]:
             yield io.TextIOWrapper(stream, codec)
     except UnicodeError:
         raise InputError(
-            f"{as_file(path)} is not {encoding} text. Save it as UTF-8, or name its encoding, "
-            "such as --encoding cp1252 or --encoding utf-16."
+            f"{as_file(path)} is not {encoding} text. Save it as UTF-8{remedy}."
         ) from None
 
 
