@@ -5,6 +5,7 @@ from corpora import sentences, tei, write, zipped
 
 from senseshift import InputError
 from senseshift.corpus import limits
+from senseshift.corpus.files import open_bytes
 from senseshift.corpus.sources import describe_source
 from senseshift.errors import collect_notes
 from senseshift.storage import RESULT
@@ -103,6 +104,13 @@ def test_limits(encoded, tmp_path, monkeypatch, name, content, message):
         monkeypatch.setattr(limits, "DOCUMENT_CHARACTERS", 5000)
     with pytest.raises(InputError, match=message):
         encoded(write(tmp_path, {name: content}))
+
+
+def test_expansion_is_refused_before_the_text_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 10_000)
+    path = write(tmp_path, {"a.txt.gz": gzip.compress(REPEATS)})
+    with open_bytes(path) as stream, pytest.raises(InputError, match="expands"):
+        stream.read(200_000)  # a tenth of what the file may give
 
 
 def test_entities_cannot_multiply(encoded, tmp_path):

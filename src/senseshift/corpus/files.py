@@ -21,6 +21,8 @@ from senseshift.errors import InputError
 COMPRESSED = (".gz", ".xz", ".bz2", ".zst")
 STANDARD_INPUT = Path("-")
 
+_UNUSUAL_EXPANSION = 30
+
 
 @dataclass(frozen=True)
 class File:
@@ -66,7 +68,7 @@ def kind(path: Path | File) -> str:
 def open_bytes(path: Path | File) -> Iterator[IO[bytes]]:
     file = as_file(path)
     with explained(file), file.open() as packed:
-        yield io.BufferedReader(_Bounded(xopen(packed, "rb", threads=0), file), 1 << 16)
+        yield io.BufferedReader(_Unpacked(packed, file), 1 << 16)
 
 
 @contextmanager
@@ -118,11 +120,12 @@ def _unreadable(place: object, error: Exception) -> InputError:
     return InputError(f"Cannot read {place}: {reason}.")
 
 
-class _Bounded(io.RawIOBase):
-    """A stream that refuses to give more than its file may expand to."""
+class _Unpacked(io.RawIOBase):
+    """A file's content, up to what it may expand to."""
 
-    def __init__(self, stream: IO[bytes], file: File) -> None:
-        self.stream, self.file, self.given = stream, file, 0
+    def __init__(self, packed: IO[bytes], file: File, checked: bool = False) -> None:
+        self.packed, self.stream, self.file = packed, xopen(packed, "rb", threads=0), file
+        self.given, self.checked = 0, checked or math.isinf(file.allowance)
 
     def readable(self) -> bool:
         return True
@@ -134,4 +137,14 @@ class _Bounded(io.RawIOBase):
             raise _unreadable(self.file, error) from None
         self.given += size
         limits.check_expansion(self.given, self.file.allowance, self.file)
+        if not self.checked and self.given > _UNUSUAL_EXPANSION * self.packed.tell():
+            self._look_ahead()
         return size
+
+    def _look_ahead(self) -> None:
+        """Unpacking alone is fast, so a file past the limit is refused before it is tokenised."""
+        self.checked = True
+        with self.file.open() as packed:
+            ahead, buffer = _Unpacked(packed, self.file, checked=True), bytearray(1 << 20)
+            while ahead.readinto(buffer):
+                pass

@@ -153,20 +153,20 @@ def _records(lines: Iterator[str], separator: str, file: File) -> Iterator[Cells
     def remembered() -> Iterator[str]:
         nonlocal size
         for line in lines:
-            taken.append(line)
+            if separator == "\t":
+                taken.append(line)
             if (size := size + len(line)) > limits.DOCUMENT_CHARACTERS:
                 limits.check_length(size, f"{file}, line {number}")
             yield line
 
+    reader = csv.reader(remembered(), delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        for cells in csv.reader(
-            remembered(), delimiter=separator, skipinitialspace=True, strict=True
-        ):
+        for cells in reader:
             # A stray quote has joined these lines if each is a whole row in itself.
             if len(taken) > 1 and {line.count("\t") + 1 for line in taken} == {width} != {1}:
                 raise csv.Error("a quote is not closed")
             yield number, cells
-            number, width, size = number + len(taken), max(width, len(cells)), 0
+            number, width, size = reader.line_num + 1, max(width, len(cells)), 0
             taken.clear()
     except csv.Error as error:
         if separator != "\t":

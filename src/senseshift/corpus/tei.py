@@ -137,7 +137,11 @@ class _Events:
                 self._end_block()
             elif element.name == "l":
                 self.spaced = True
-            elif element.name == "w" and self.stack[-1].name != "w":
+            elif (
+                element.name == "w"
+                and self.stack[-1].name != "w"
+                and self.text.tell() > element.start
+            ):
                 self.words.append((element.start, self.text.tell(), element.attributes))
 
     def data(self, text: str) -> None:
