@@ -68,7 +68,18 @@ def test_a_semeval_task_given_whole(tmp_path, parts, packed):
 
 def test_one_half_of_a_task_is_not_read_twice(tmp_path, encoded):
     write(tmp_path, TASK)
-    assert encoded(tmp_path / "corpus2", pretokenized=True).words == ["a", "Plane_nn"]
+    with collect_notes() as notes:
+        assert encoded(tmp_path / "corpus2", pretokenized=True).words == ["a", "Plane_nn"]
+    assert "token/ is not read" in notes[0]
+
+
+def test_a_task_without_layers_is_told_of(tmp_path, encoded):
+    write(
+        tmp_path, {"corpus1.txt": "A ,", "corpus2.txt": "b", "corpus2.pdf": "", "targets.txt": "A"}
+    )
+    with collect_notes() as notes:
+        assert encoded(tmp_path).words == ["A", ",", "b"]
+    assert ["--pretokenized" in notes[0], "corpus2.pdf" in notes[1]] == [True, True]
 
 
 def test_usage_graphs(tmp_path, parts):

@@ -12,7 +12,7 @@ from senseshift.corpus.folders import is_collection, is_hidden, list_files
 from senseshift.corpus.formats import UNREAD, format_by_name
 from senseshift.corpus.tables import TABLES
 from senseshift.corpus.usage_graphs import is_uses
-from senseshift.errors import InputError, note
+from senseshift.errors import InputError
 from senseshift.options.reading import Reading
 
 SEMEVAL, USAGE_GRAPHS = "SemEval task", "usage graphs"
@@ -31,6 +31,8 @@ class Layout:
     """The published layout that the folder follows, if any."""
     metadata: File | None = None
     targets: File | None = None
+    remark: str | None = None
+    """What the user should know of how the files were chosen."""
 
 
 def as_path(source: object) -> Path | None:
@@ -86,7 +88,10 @@ def _semeval(files: list[File], reading: Reading) -> Layout | None:
     texts = [file for file in layers.get(layer, []) if format_by_name(file) == "text"]
     if {half(file) for file in texts} != set(HALVES) or not (layer or targets):
         return None
-    return Layout([(file, "text") for file in texts], kind=SEMEVAL, targets=targets)
+    known = {*texts, *(file for other in layers.keys() - {layer, None} for file in layers[other])}
+    skipped = [file for file in files if file not in known and file.name.startswith(HALVES)]
+    remark = None if layer else "has the files of a SemEval task, so it is read as --pretokenized"
+    return Layout([(file, "text") for file in texts], skipped, SEMEVAL, None, targets, remark)
 
 
 def _usage_graphs(files: list[File], reading: Reading) -> Layout | None:
@@ -102,17 +107,16 @@ def _plain(files: list[File], reading: Reading) -> Layout:
     # One half of a SemEval task has the same sentences in both of these.
     twice = {file.name.partition("/")[0] for file in files} >= {"lemma", "token"}
     other = "lemma/" if reading.layer == "form" else "token/"
-    for file in files:
+    for file in (file for file in files if not (twice and file.name.startswith(other))):
         path, format = uncompressed(file.name), format_by_name(file)
         if named and file.path and file.path.name == named.name and file.path.resolve() == named:
             continue
         if is_hidden(file.name) or _ABOUT.fullmatch(path.stem) or not (reading.format or format):
             skipped.append(file)
-        elif twice and file.name.startswith(other):
-            note(f"Skipped {file.name}, as another layer of the same text. --layer picks one.")
         elif path.with_suffix("").as_posix().lower() == "metadata" and format in TABLES:
             tables.append(file)
         else:
             texts.append((file, reading.format or format or ""))
     metadata = tables.pop(0) if tables and not named else None
-    return Layout(texts, skipped + tables, metadata=metadata)
+    remark = f"has lemma/ and token/, so {other} is not read (see --layer)" if twice else None
+    return Layout(texts, skipped + tables, metadata=metadata, remark=remark)

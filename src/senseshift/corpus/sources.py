@@ -13,7 +13,7 @@ from senseshift.corpus.documents import Document, Tally
 from senseshift.corpus.files import STANDARD_INPUT, File, as_file, uncompressed
 from senseshift.corpus.folders import fingerprint, is_collection
 from senseshift.corpus.formats import FORMATS
-from senseshift.corpus.layouts import SEMEVAL, open_layout
+from senseshift.corpus.layouts import open_layout
 from senseshift.corpus.layouts import as_path as as_path
 from senseshift.corpus.objects import read_object
 from senseshift.corpus.selection import Selection
@@ -73,12 +73,14 @@ def words_file(vectors: Path) -> Path | None:
 
 def _read_files(path: Path, reading: Reading, tally: Tally) -> Iterator[Document]:
     with open_layout(path, reading) as layout:
+        if layout.remark:
+            note(f"{source_name(path, 1)} {layout.remark}.")
         for file in layout.skipped:
             tally.add("skipped # files that are not texts", file.name)
         catalog = Catalog(layout, is_collection(path), reading, tally)
         unchecked = reading.format is None
         for file, format in layout.texts:
-            lemmatised = layout.kind == SEMEVAL and not reading.pos
+            lemmatised = "lemma" in file.name.split("/")[:2] and not reading.pos
             if reading.annotated and not (FORMATS[format].annotated or lemmatised):
                 raise _not_annotated(file)
             for document in FORMATS[format].read(file, reading, tally):
