@@ -13,8 +13,8 @@ from senseshift.corpus.documents import Document, Tally
 from senseshift.corpus.files import STANDARD_INPUT, File, as_file, uncompressed
 from senseshift.corpus.folders import fingerprint, is_collection
 from senseshift.corpus.formats import FORMATS
-from senseshift.corpus.layouts import open_layout
 from senseshift.corpus.layouts import as_path as as_path
+from senseshift.corpus.layouts import open_layout
 from senseshift.corpus.objects import read_object
 from senseshift.corpus.selection import Selection
 from senseshift.corpus.texts import likely_format
