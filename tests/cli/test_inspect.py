@@ -49,3 +49,9 @@ def test_several_corpora_and_vectors(run, tmp_path):
     assert (found["amount"]["verdict"], found["amount"]["frequent_words"]) == ("too little", 1)
     assert run("inspect", tmp_path / "b.txt", "--json").json["amount"]["verdict"] == "thin"
     assert run("inspect", tmp_path / "v.txt", "--json").json["spaces"][0]["dim"] == 2
+
+
+def test_a_column_may_have_any_name(run, tmp_path):
+    found = run("inspect", write(tmp_path, {"a.csv": "text,^a$,*,name\nw,x,y,z"}), "--json").json
+    commonest = {column["name"]: column["commonest"] for column in found["columns"]}
+    assert commonest == {"^a$": ["x"], "*": ["y"], "name": ["z"]}

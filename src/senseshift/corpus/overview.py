@@ -26,14 +26,16 @@ _BARS, _VALUES = 20, 5
 
 
 def describe_columns(corpus: Corpus) -> list[dict[str, Any]]:
+    # Polars would take a name such as `^a$` for a pattern.
+    columns = {column.name: column.rename("value") for column in corpus.metadata.get_columns()}
     return [
         {
-            "name": column.name,
+            "name": name,
             "distinct": column.drop_nulls().n_unique(),
             "empty": column.null_count(),
             "commonest": _commonest(column),
         }
-        for column in corpus.metadata
+        for name, column in columns.items()
     ]
 
 
@@ -126,6 +128,6 @@ def _dated(corpus: Corpus, years: Floats) -> tuple[Any, Any]:
 
 
 def _commonest(column: pl.Series) -> list[str]:
-    counts = column.drop_nulls().rename("value").value_counts()
+    counts = column.drop_nulls().value_counts()
     top = counts.sort("count", "value", descending=[True, False]).head(_VALUES)
     return top["value"].str.head(_SAMPLE_TOKENS).to_list()
