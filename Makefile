@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-all lint
 
 install: .venv/installed
 
@@ -10,11 +10,19 @@ install: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@
 
+.venv/installed-all: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable ".[dev-all]"
+	touch $@
+
 demo: install
 	$(BIN)/senseshift demo
 
 test: install
 	$(BIN)/pytest
+
+# Also the tests that need an encoder, a Dask cluster, or Chromium on the PATH.
+test-all: test .venv/installed-all
+	$(BIN)/pytest tests/extras
 
 lint: install
 	$(BIN)/ruff check .

@@ -101,11 +101,15 @@ def encoded(*sources, **options):
 
 
 def analyse(parts, work=None, **options):
-    """A method's scores for parts of an encoded corpus. Calls that share `work` share trainings."""
+    return outcome(parts, work, **options).scores.fill_nan(None)
+
+
+def outcome(parts, work=None, **options):
+    """What a method finds in parts of an encoded corpus. Calls share the trainings in `work`."""
     settings = Settings(*sort_options(options, *GROUPS))
     with TemporaryDirectory() as folder, local_workers() as workers:
         plan = make_plan(settings, Checkpoint(Path(work or folder, "x")), workers)
-        return METHODS[settings.method.method].from_corpus(parts, plan).scores.fill_nan(None)
+        return METHODS[settings.method.method].from_corpus(parts, plan)
 
 
 def write_sentences(corpus, path):

@@ -29,6 +29,15 @@ def latin(data):
     table("LatinISE, BC against AD", ["Pipeline", "Seconds", "Ratio", "Peak GB"], rows)
 
 
+def demo(data):
+    with TemporaryDirectory() as folder:
+        cold = os.environ | {"NUMBA_CACHE_DIR": f"{folder}/compiled"}
+        runs = [
+            process("-m", "senseshift", "demo", "-o", f"{folder}/{n}", env=cold) for n in (1, 2)
+        ]
+    table("The demo", ["With compilation, s", "Compiled, s"], [[run[1] for run in runs]])
+
+
 def random_spaces(size):
     random, words = np.random.default_rng(0), [f"w{n}" for n in range(size)]
     counts = 10**7 // np.arange(1, size + 1)
@@ -60,4 +69,4 @@ def signals(data):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, signals, latin)
+    run_parts(__doc__, signals, latin, demo)

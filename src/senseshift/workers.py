@@ -4,11 +4,11 @@ import os
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import (
+    FIRST_COMPLETED,
     CancelledError,
     Executor,
     Future,
     ThreadPoolExecutor,
-    FIRST_COMPLETED,
     wait,
 )
 from contextlib import contextmanager

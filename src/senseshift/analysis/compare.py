@@ -67,6 +67,8 @@ def make_plan(settings: Settings, checkpoint: Checkpoint, workers: Workers) -> P
     options, method = settings.method, METHODS[settings.method.method]
     if settings.training.design != "word":
         raise InputError("Periods are compared by the words near each word: leave out --design.")
+    if settings.training.model == "transformer":
+        raise InputError("To compare with a transformer, give --encoder and leave out --model.")
     signals = method.VOTERS if options.signals is None else options.signals
     landmarks = read_landmarks(options, settings.reading)
     return Plan(

@@ -12,7 +12,7 @@ from senseshift.analysis.findings import Findings
 from senseshift.analysis.outcome import Plan
 from senseshift.arrays import Floats
 from senseshift.change.contextual import CONTEXTUAL
-from senseshift.change.senses import find_senses
+from senseshift.change.senses import find_senses, without_forms
 from senseshift.change.votes import soft_vote, vote
 from senseshift.checkpoints import Arrays, Step, run_steps
 from senseshift.errors import InputError
@@ -56,9 +56,8 @@ def with_encoder(
     for number, (sample, rows, cut) in enumerate(zip(samples, vectors, cuts, strict=False)):
         period = sample["period"].to_numpy() - 1
         units = unit_rows((rows - centres[period]) / deviations[period])
-        senses.append(
-            sample.select("word", "use", sense=pl.Series(find_senses(units, contextual=True)))
-        )
+        labels = find_senses(without_forms(units, sample["form"].to_list()))
+        senses.append(sample.select("word", "use", sense=pl.Series(labels)))
         # Any first few uses of a side are then a random sample of all its periods.
         mixed = (
             sample.select(pl.arg_sort_by(pl.int_range(pl.len()).over("period"), "period"))
@@ -115,8 +114,7 @@ def _embed(samples: list[pl.DataFrame], embedder: "Embedder", plan: Plan) -> lis
         Step(start.then("encoded", uses), partial(_vectors, embedder, uses), len(uses))
         for uses in texts
     ]
-    threads = None if plan.workers.remote else plan.workers.count
-    with embedder.workers(threads, plan.workers.progress) as workers:
+    with embedder.workers(plan.workers) as workers:
         return [done["vectors"] for done in run_steps("Encoding uses", steps, workers)]
 
 

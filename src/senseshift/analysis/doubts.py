@@ -21,20 +21,19 @@ def note_doubts(
             "only large changes in common words will show."
         )
 
-    tokens = np.array([part.token_count for part in parts])
-    if tokens.max() > LOPSIDED * tokens.min():
+    least, *_, most = sorted(parts, key=lambda part: part.token_count)
+    if (ratio := most.token_count / least.token_count) > LOPSIDED:
         note(
-            f"The periods differ in size: {parts[int(tokens.argmax())].label} has "
-            f"{tokens.max() / tokens.min():.0f} times the text of {parts[int(tokens.argmin())].label}. "
-            "Senses that are missing from the smaller one may be missing by chance."
+            f"The periods differ in size: {most.label} has {ratio:.0f} times the text of "
+            f"{least.label}. Senses that are missing from the smaller one may be missing by chance."
         )
 
-    lengths = tokens / [len(part.documents) for part in parts]
-    if lengths.max() > LOPSIDED * lengths.min() and min(len(p.documents) for p in parts) > 1:
+    lengths = {part: part.token_count / len(part.documents) for part in parts}
+    least, *_, most = sorted(parts, key=lengths.__getitem__)
+    if (ratio := lengths[most] / lengths[least]) > LOPSIDED and len(most.documents) > 1:
         note(
-            f"The periods differ in kind: documents are {lengths.max() / lengths.min():.0f} times "
-            f"as long in {parts[int(lengths.argmax())].label} as in "
-            f"{parts[int(lengths.argmin())].label}."
+            f"The periods differ in kind: documents are {ratio:.0f} times as long in {most.label} "
+            f"as in {least.label}."
         )
 
     if foreign := [

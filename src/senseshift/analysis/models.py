@@ -7,7 +7,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from senseshift.arrays import Floats
 from senseshift.change.alignment import consensus
 from senseshift.checkpoints import Arrays, Checkpoint, Step, run_steps
 from senseshift.corpus.encoded import Part
@@ -20,7 +19,7 @@ from senseshift.workers import Advance, Workers
 def train_models(jobs: Sequence[Job], after: Checkpoint, workers: Workers) -> list[Space]:
     """Side by side; or, lock-free, one by one with every core on each."""
     return [
-        _space(job, np.array(done["matrix"]))
+        job.space(np.array(done["matrix"]))
         for job, done in zip(jobs, _train(jobs, after, workers), strict=True)
     ]
 
@@ -35,7 +34,7 @@ def train_averaged(
         for number in range(seeds)
     ]
     done = iter(_train(repeats, after, workers))
-    return [_space(job, consensus(next(done)["matrix"] for _ in range(seeds))) for job in jobs]
+    return [job.space(consensus(next(done)["matrix"] for _ in range(seeds))) for job in jobs]
 
 
 def sized(training: Training, parts: Sequence[Part]) -> Training:
@@ -62,15 +61,6 @@ def epochs_for(tokens: float) -> int:
 def seeds_for(training: Training, tokens: int) -> int:
     """One training of a very large corpus varies little, and counting does not vary at all."""
     return 1 if tokens > 50_000_000 or training.model == "counts" else 3
-
-
-def _space(job: Job, matrix: Floats) -> Space:
-    part = job.part
-    settings = job.reading.record() | job.training.record()
-    record = {"settings": settings, "documents": len(part.documents), "tokens": part.token_count}
-    return Space(
-        [part.corpus.words[w] for w in job.word_ids], matrix, part.counts[job.word_ids], record
-    )
 
 
 def _seed(seed: int, number: int) -> int:

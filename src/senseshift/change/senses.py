@@ -1,5 +1,6 @@
 """Groups a word's uses into senses, and says which senses came and went."""
 
+from collections.abc import Sequence
 from math import comb
 
 import numpy as np
@@ -7,30 +8,43 @@ import numpy as np
 from senseshift.arrays import Floats, Ints
 from senseshift.spaces.nearest import unit_rows
 
-MOST_SENSES, FEWEST_USES = 5, 5
-ALIKE = 0.35
+MOST_SENSES, FEWEST_USES, REFINEMENTS = 5, 5, 10
+ALIKE = 0.9
+"""Two groups whose mean uses have a higher cosine are one sense, however cleanly they part."""
 
 
-def find_senses(vectors: Floats, *, contextual: bool = False) -> Ints:
-    """A sense for each use, the largest being 0. The vectors are centred on language at large.
+def find_senses(vectors: Floats) -> Ints:
+    """A sense for each use, the largest being 0.
 
-    Ward's tree is split from the top, for as long as the two halves point in clearly different
-    directions. A word whose first split fails has one sense.
+    Each cut of Ward's tree is refined by k-means, and the clearest by its silhouette is kept.
+    If none is clear, the word has one sense. A small sample must be clearer, as chance helps it.
     """
-    from scipy.cluster.hierarchy import linkage, to_tree
+    from scipy.cluster.hierarchy import fcluster, linkage
 
-    labels = np.zeros(len(vectors), np.int64)
+    best = np.zeros(len(vectors), np.int64)
     if len(vectors) < 2 * FEWEST_USES:
-        return labels
-    units = unit_rows(vectors.astype(float))
-    waiting = [to_tree(linkage(units, "ward"))]
-    while waiting and labels.max() + 1 < MOST_SENSES:
-        node = waiting.pop(0)
-        halves = [half.pre_order() for half in (node.left, node.right)]
-        if min(map(len, halves)) >= FEWEST_USES and _likeness(*(units[h] for h in halves)) < ALIKE:
-            labels[halves[1]] = labels.max() + 1
-            waiting += [node.left, node.right]
-    return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
+        return best
+    whole = unit_rows(vectors.astype(float))
+    units = unit_rows(whole - whole.mean(axis=0))
+    tree, bar = linkage(units, "ward"), 0.13 + 3 / len(units)
+    for count in range(2, MOST_SENSES + 1):
+        labels = fcluster(tree, count, "maxclust") - 1
+        for _ in range(REFINEMENTS):
+            labels = (units @ unit_rows(np.eye(count)[labels].T @ units).T).argmax(axis=1)
+        members = np.eye(count)[labels].T
+        centres = unit_rows(members @ whole)
+        if members.sum(axis=1).min() < FEWEST_USES or np.triu(centres @ centres.T, 1).max() > ALIKE:
+            continue
+        if (clarity := _silhouette(units, labels)) > bar:
+            best, bar = labels, clarity
+    return np.argsort(np.argsort(-np.bincount(best), kind="stable"))[best]
+
+
+def without_forms(vectors: Floats, forms: Sequence[str]) -> Floats:
+    """Less what each written form adds: an encoder would make tree and trees two senses."""
+    _, kinds, sizes = np.unique([form.lower() for form in forms], False, True, True)
+    offsets = np.eye(len(sizes))[kinds].T @ vectors / sizes[:, None] - vectors.mean(axis=0)
+    return np.asarray(vectors - (offsets * (sizes >= FEWEST_USES)[:, None])[kinds])
 
 
 def fate(before: tuple[int, int], after: tuple[int, int]) -> str | None:
@@ -46,12 +60,9 @@ def fate(before: tuple[int, int], after: tuple[int, int]) -> str | None:
     return None
 
 
-def _likeness(one: Floats, other: Floats) -> float:
-    """The mean cosine between two groups, as a share of that between different uses within them."""
-    within = [
-        (np.square(x.sum(0)).sum() - np.square(x).sum()) / (len(x) * (len(x) - 1))
-        for x in (one, other)
-    ]
-    if min(within) <= 0:
-        return 1.0
-    return float(one.mean(0) @ other.mean(0) / np.sqrt(within[0] * within[1]))
+def _silhouette(units: Floats, labels: Ints) -> float:
+    """Rousseeuw's, by cosine. Sums of rows spare it the matrix of distances and scikit-learn."""
+    own = np.eye(labels.max() + 1, dtype=bool)[labels]
+    distances = 1 - (units @ (own.T @ units).T - own) / (own.sum(axis=0) - own)
+    inside, outside = distances[own], np.where(own, np.inf, distances).min(axis=1)
+    return float(((outside - inside) / np.maximum(np.maximum(inside, outside), 1e-9)).mean())

@@ -13,6 +13,7 @@ from senseshift.cli.placing import Encoding, axis, plot
 from senseshift.cli.relating import relatedness
 from senseshift.errors import InputError
 from senseshift.options.distances import DISTANCES
+from senseshift.options.encoder import Pooling
 from senseshift.options.reading import Reading
 from senseshift.options.running import Running
 from senseshift.options.training import EXPONENT, SHIFT, SMOOTHING, WEIGHTINGS, Training
@@ -22,7 +23,7 @@ Subwords = Annotated[
 ]
 
 
-@with_options(Reading, Training, Running)
+@with_options(Reading, Training, Pooling, Running)
 def train(corpus: CorpusPath, output: Output, json: Json = False, **options: Any) -> None:
     """Make word vectors from a corpus."""
     with progress_bars() as progress:

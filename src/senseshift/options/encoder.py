@@ -7,6 +7,7 @@ from senseshift.errors import InputError
 from senseshift.options.fields import Options, flag, option
 
 PRECISIONS = ("auto", "fp32", "bf16")
+POOLINGS = ("mean", "min", "max", "last")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +28,16 @@ class Encoder(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for declared in fields(Encoder) if self.encoder is None else ():
+        for declared in fields(self) if self.encoder is None else ():
             if getattr(self, declared.name) != declared.default:
                 raise InputError(f"{flag(declared.name)} has an effect only with --encoder.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pooling(Encoder):
+    """An encoder, and how its vectors become one for each word."""
+
+    pooling: str = option("mean", "How a word's pieces become one vector.", choices=POOLINGS)
+    contexts: int = option(
+        10, "Sentences to average a word over; 0 encodes the word alone.", minimum=0, maximum=10_000
+    )

@@ -7,7 +7,7 @@ from typing import Self
 from senseshift.errors import InputError
 from senseshift.options.fields import Options, flag, option
 
-MODELS = ("skipgram", "cbow", "glove", "counts")
+MODELS = ("skipgram", "cbow", "glove", "counts", "transformer")
 DESIGNS = ("word", "document", "label", "pairs")
 SCALINGS = ("flat", "1/n", "linear")
 WEIGHTINGS = ("none", "l2", "probability", "observed-expected", "pmi", "ppmi", "ttest", "tfidf")

@@ -13,7 +13,7 @@ import numpy as np
 from senseshift.arrays import Floats
 from senseshift.errors import InputError
 from senseshift.options.encoder import Encoder
-from senseshift.workers import Advance, Progress, Workers, local_workers
+from senseshift.workers import Advance, Workers, local_workers
 
 try:
     import torch
@@ -96,10 +96,10 @@ class Embedder:
         ]
 
     @contextmanager
-    def workers(self, threads: int | None, progress: Progress | None) -> Iterator[Workers]:
-        """Each task gets one thread, so that a vector does not depend on their number."""
-        before = torch.get_num_threads()
-        with local_workers(threads if self.device == "cpu" else 1, progress) as workers:
+    def workers(self, run: Workers) -> Iterator[Workers]:
+        """On this machine, a thread for each task: a vector does not depend on their number."""
+        before, threads = torch.get_num_threads(), None if run.remote else run.count
+        with local_workers(threads if self.device == "cpu" else 1, run.progress) as workers:
             torch.set_num_threads(1)
             try:
                 yield workers

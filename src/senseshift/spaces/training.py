@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -13,9 +12,10 @@ from senseshift.options.reading import Reading
 from senseshift.options.training import Training
 from senseshift.spaces.counts import Named, train_counts
 from senseshift.spaces.glove import train_glove
+from senseshift.spaces.matrices import Matrix
 from senseshift.spaces.space import Space
 from senseshift.spaces.word2vec import train_word2vec
-from senseshift.workers import Advance, Workers
+from senseshift.workers import Advance
 
 Trainer = Callable[[Part, Ints, Training, int, Advance], Floats | Named]
 """Takes a part, the words to keep, the options and a number of threads. Advances by tokens."""
@@ -38,9 +38,13 @@ class Job:
     reading: Reading
 
     def run(self, threads: int, advance: Advance) -> Space:
+        training = self.training.settled()
+        made = TRAINERS[training.model](self.part, self.word_ids, training, threads, advance)
+        return self.space(*made) if isinstance(made, Named) else self.space(made)
+
+    def space(self, matrix: Matrix, columns: Sequence[str] | None = None) -> Space:
+        """The job's words with these vectors."""
         part, training = self.part, self.training.settled()
-        made = TRAINERS[training.model](part, self.word_ids, training, threads, advance)
-        matrix, columns = made if isinstance(made, Named) else (made, None)
         record = {
             "settings": self.reading.record() | training.record(),
             "documents": len(part.documents),
@@ -64,13 +68,3 @@ def vocabulary(part: Part, min_count: int | None, always: Sequence[str] = ()) ->
     # Ties go by spelling, so that text outside the part has no say in the order.
     ids = np.array(sorted(np.flatnonzero(keep).tolist(), key=words.__getitem__))
     return ids[np.argsort(-counts[ids], kind="stable")]
-
-
-def train_spaces(jobs: Sequence[Job], workers: Workers) -> list[Space]:
-    """Train side by side, longest job first; or, lock-free, one by one with every core on each."""
-    advance = workers.stage("Training", sum(job.part.token_count for job in jobs))
-    if any(job.training.lock_free for job in jobs):
-        return [job.run(workers.count, advance) for job in jobs]
-    order = sorted(range(len(jobs)), key=lambda number: -jobs[number].part.token_count)
-    spaces = list(workers.run(partial(jobs[number].run, 1, advance) for number in order))
-    return [spaces[order.index(number)] for number in range(len(jobs))]

@@ -86,7 +86,9 @@ for (const field of FIELDS) {
   add(header, "button", {}, field.title).onclick = () => sortBy(field, header);
 }
 byId("search").oninput = byId("only-changed").onchange = () => showPage(0);
-byId("search").onkeydown = (event) => event.key === "Enter" && byId("words").querySelector("a")?.click();
+byId("search").onkeydown = (event) => {
+  if (event.key === "Enter") byId("words").querySelector("a")?.click();
+};
 byId("previous").onclick = () => showPage(view.page - 1);
 byId("next").onclick = () => showPage(view.page + 1);
 

@@ -1,0 +1,140 @@
+"""XLM-R base as an encoder: ranking, speed, and senses."""
+
+import csv
+import logging
+import time
+
+import numpy as np
+import polars as pl
+import torch
+import transformers
+from common import LANGUAGES, run_parts, semeval, table, timed
+from sklearn.metrics import adjusted_rand_score
+
+import senseshift
+from senseshift.change.contextual import CONTEXTUAL
+from senseshift.change.senses import find_senses
+from senseshift.evaluation.gold import read_gold
+from senseshift.evaluation.metrics import spearman
+from senseshift.options.encoder import Encoder
+from senseshift.options.reading import Reading
+from senseshift.spaces.encoder import Embedder, shown
+from senseshift.spaces.nearest import unit_rows
+from senseshift.workers import ignore
+
+MODEL = "FacebookAI/xlm-roberta-base"
+GRAPHS = "usage-graphs/dwug_en"
+
+
+def ranking(data):
+    random, columns = np.random.default_rng(0), ["score", *CONTEXTUAL, "encoder_score"]
+    cells = {name: [] for name in columns}
+    for language in LANGUAGES:
+        sources, options, files = semeval(data, language)
+        result = senseshift.compare(*sources, **options, encoder=MODEL)
+        gold = read_gold(files["graded"], None, Reading(pretokenized=True)).graded
+        rows = result.table.filter(pl.col("word").is_in(list(gold)))
+        truth, size = np.array([gold[word] for word in rows["word"]]), len(rows)
+        draws = np.vstack([np.arange(size), random.integers(size, size=(2000, size))])
+        for name in columns:
+            cells[name].append(spearman(rows[name].to_numpy()[draws], truth[draws]))
+    rows = []
+    for name, found in cells.items():
+        gain = np.mean(found, axis=0) - np.mean(cells["score"], axis=0)
+        interval = "{:+.3f} ({:+.3f} to {:+.3f})".format(
+            gain[0], *np.quantile(gain[1:], [0.025, 0.975])
+        )
+        rows.append([f"`{name}`", *(rho[0] for rho in found), np.mean(found, axis=0)[0], interval])
+    table("Spearman", ["Column", *map(str.title, LANGUAGES), "Mean", "Gain (95%)"], rows)
+
+
+def plain_loop(model, tokenizer, uses, layer):
+    vectors = []
+    for start in range(0, len(uses), 32):
+        texts = [shown(use, False) for use in uses[start : start + 32]]
+        batch = tokenizer(
+            [t[0] for t in texts], padding=True, return_offsets_mapping=True, return_tensors="pt"
+        )
+        offsets = batch.pop("offset_mapping")
+        with torch.no_grad():
+            states = model(**batch, output_hidden_states=True).hidden_states[layer]
+        for rows, spans, (_, first, end) in zip(states, offsets, texts, strict=True):
+            vectors.append(rows[(spans[:, 0] < end) & (spans[:, 1] > first)].mean(0).numpy())
+    return np.array(vectors)
+
+
+def speed(data):
+    """The English targets, 20 uses in each period, on one core by CPU time."""
+    sources, options, _ = semeval(data, "english")
+    result = senseshift.compare(*sources, **options, seeds=1, epochs=1)
+    stored = result._findings.evidence.uses_of(result.run["settings"]["targets"])
+    stored = stored.group_by("word", "period", maintain_order=True).head(20)
+    words = [rows.select("before", "form", "after").rows() for rows in stored.partition_by("word")]
+    uses = [use for word in words for use in word]
+
+    torch.set_num_threads(1)
+    embedder = Embedder(Encoder(encoder=MODEL, device="cpu"))
+    embedder.embed(uses[:2], "mean", ignore)
+    loaded = (
+        kind.from_pretrained(MODEL) for kind in (transformers.AutoModel, transformers.AutoTokenizer)
+    )
+    plain, peer = timed(plain_loop, *loaded, uses, embedder.layer, clock=time.process_time)
+    ours, seconds = timed(
+        lambda: np.vstack([embedder.embed(w, "mean", ignore) for w in words]),
+        clock=time.process_time,
+    )
+
+    def scores(vectors):
+        units = unit_rows((vectors - vectors.mean(axis=0)) / vectors.std(axis=0))
+        sides = [
+            [units[((stored["word"] == w) & (stored["period"] == p)).to_numpy()] for p in (1, 2)]
+            for w in stored["word"].unique(maintain_order=True)
+        ]
+        return np.array([[signal(*pair) for pair in sides] for signal in CONTEXTUAL.values()])
+
+    headers = [
+        "Uses",
+        "Plain fp32, uses/s",
+        f"senseshift {embedder.precision}",
+        "Ratio",
+        "Lowest Spearman of word scores",
+    ]
+    row = [
+        len(uses),
+        len(uses) / peer,
+        len(uses) / seconds,
+        peer / seconds,
+        spearman(scores(plain), scores(ours)).min(),
+    ]
+    table("Encoding", headers, [row])
+
+
+def senses(data):
+    result = senseshift.compare(data / GRAPHS, encoder=MODEL)
+    rows = []
+    for word, uses in result._explainer.uses(result.run["settings"]["targets"]).items():
+        with (data / GRAPHS / "clusters" / f"{word}.csv").open(encoding="utf-8") as stream:
+            human = dict(csv.reader(stream, delimiter="\t"))
+        truth = np.array([int(human[uses.quote(n)["name"]]) for n in range(len(uses.rows))])
+        found = [
+            truth * 0,
+            find_senses(uses.vectors),
+            np.array([row["sense"] for row in uses.rows]),
+        ]
+        # −1 marks uses that the annotators could not place.
+        rows.append(
+            [
+                word,
+                *(adjusted_rand_score(truth[truth >= 0], labels[truth >= 0]) for labels in found),
+            ]
+        )
+    rows.append(["Mean", *np.mean([row[1:] for row in rows], axis=0)])
+    table("Adjusted Rand index", ["Word", "One cluster", "Without an encoder", "XLM-R"], rows)
+    plane = result.explain("plane_nn").to_dict()["senses"]
+    rows = [[*sense["shares"], sense["fate"], ", ".join(sense["words"])] for sense in plane]
+    table("The senses of plane", ["Earlier", "Later", "Fate", "Telling words"], rows)
+
+
+if __name__ == "__main__":
+    logging.disable()
+    run_parts(__doc__, ranking, speed, senses)
