@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test test-all lint
+.PHONY: install demo test test-all lint release-check
 
 install: .venv/installed
 
@@ -29,3 +29,6 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+release-check: install
+	$(BIN)/python scripts/release_check.py
