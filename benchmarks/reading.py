@@ -57,7 +57,7 @@ def text(data):
 
         with encoded(["Compiles the kernels."]):
             pass
-        (theirs, peer), (ours, seconds) = measure(gensim, 3), measure(own, 3)
+        (theirs, peer), (ours, seconds) = measure(gensim, 5), measure(own, 5)
     rows = [
         [*beside(peer, "gensim simple_preprocess and build_vocab", peer), theirs],
         [*beside(peer, "senseshift", seconds), ours],
