@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from common import WIKIPEDIA, encoded, flags, process, run_parts, table, timed
-from judgements import PAIRS, quality
+from judgements import report
 from scipy import sparse
 
 import senseshift
@@ -62,32 +62,35 @@ def speed(data):
 
 
 def memory(data):
-    """More text with the same cells, and the same text with more cells."""
-    with encoded(data / WIKIPEDIA) as corpus:
-        whole, rows = corpus.whole(), []
-        ours(whole, vocabulary(whole, 100_000))  # compiles
-        for copies, min_count in ((1, 500), (1, 50), (1, 5), (4, 5), (8, 5)):
-            part = Part(corpus, "copies", np.tile(whole.documents, copies))
-            word_ids = vocabulary(whole, min_count)
-            cells = ours(whole, word_ids).nnz
+    """The same text with more cells, and then more text with the same cells."""
+    with encoded(*[data / WIKIPEDIA] * 6) as corpus:
+        rows = []
+        for copies, min_count in ((1, 500), (1, 50), (1, 5), (4, 5), (6, 5)):
+            part = Part(corpus, "copies", np.arange(corpus.source_starts[copies]))
+            word_ids = vocabulary(part, copies * min_count)
+            if copies == 1:
+                cells = ours(part, word_ids).nnz
             peak = peak_megabytes(ours, part, word_ids)
             rows.append([part.token_count, len(word_ids), cells, 8e-6 * cells, peak])
     table("Memory of counting", ["Tokens", "Words", "Cells", "Matrix MB", "Peak MB"], rows)
 
 
 def command(data):
-    """The whole command, at its defaults and with a vocabulary of over 100,000 words."""
-    rows = []
-    for more in ({}, {"min_count": 2}):
+    """The whole command: at its defaults, and with vocabularies of up to 100,000 words and more."""
+    rows, spaces = [], []
+    for more in ({}, {"min_count": 5}, {"min_count": 2}):
         options = {"model": "counts", "weighting": "ppmi", "dim": 300} | more
         with TemporaryDirectory() as folder:
             arguments = ["train", data / WIKIPEDIA, *flags(options), "-o", folder]
             _, seconds, gigabytes = process("-m", "senseshift", *arguments)
-            space = senseshift.load(folder)
-        rows.append(
-            [" ".join(flags(options)), len(space), seconds, gigabytes, *quality(space, data)]
-        )
-    table("PPMI and LSA", ["Options", "Words", "Seconds", "Peak GB", *PAIRS], rows)
+            spaces.append(senseshift.load(folder))
+        rows.append([" ".join(flags(more)) or "defaults", len(spaces[-1]), seconds, gigabytes])
+    keys = ["spearman", "scored", "shared_spearman"]
+    rows = [
+        [*row, *map(men.get, keys)]
+        for row, men in zip(rows, report(spaces, data, "MEN"), strict=True)
+    ]
+    table("PPMI and LSA on MEN", ["Options", "Words", "Seconds", "Peak GB", *keys], rows)
 
 
 if __name__ == "__main__":

@@ -9,10 +9,11 @@ import typer
 import senseshift
 from senseshift.cli.console import print_json, print_table, progress_bars, say
 from senseshift.cli.parameters import CorpusPath, Json, Output, SpacePath, Top, with_options
-from senseshift.cli.placing import axis, plot
+from senseshift.cli.placing import Encoding, axis, plot
 from senseshift.cli.relating import relatedness
 from senseshift.errors import InputError
 from senseshift.options.distances import DISTANCES
+from senseshift.options.encoder import Pooling
 from senseshift.options.reading import Reading
 from senseshift.options.running import Running
 from senseshift.options.training import EXPONENT, SHIFT, SMOOTHING, WEIGHTINGS, Training
@@ -22,7 +23,7 @@ Subwords = Annotated[
 ]
 
 
-@with_options(Reading, Training, Running)
+@with_options(Reading, Training, Pooling, Running)
 def train(corpus: CorpusPath, output: Output, json: Json = False, **options: Any) -> None:
     """Make word vectors from a corpus."""
     with progress_bars() as progress:
@@ -44,6 +45,7 @@ def transform(
     words: Annotated[
         Path | None, typer.Option(metavar="FILE", help="With --subwords: unseen words to add.")
     ] = None,
+    encoding: Encoding = "utf-8",
     json: Json = False,
 ) -> None:
     """Reweight a space, reduce it, and add subwords, in that order."""
@@ -61,7 +63,7 @@ def transform(
         dim=dim,
         exponent=exponent,
     )
-    unseen, made = read_labels(words) if words else (), open_space(space)
+    unseen, made = read_labels(words, encoding) if words else (), open_space(space)
     made = made.reweight(weighting, smoothing=smoothing, shift=shift)
     made = made.reduce(dim, exponent=exponent) if dim else made
     made = made.with_subwords(unseen) if subwords else made
