@@ -1,6 +1,7 @@
 """How kernels are compiled, and the random numbers that they draw."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -11,7 +12,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function, **options: Any) -> Function:
     """Compile on first use and cache; kernels release the GIL, so threads run side by side."""
-    return cast(Function, njit(nogil=True, cache=True, error_model="numpy", **options)(function))
+    compiled = njit(nogil=True, error_model="numpy", **options)(function)
+    with suppress(RuntimeError):  # neither the install nor the user's cache folder can be written
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def summing_kernel(function: Function) -> Function:

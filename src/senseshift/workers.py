@@ -96,10 +96,14 @@ def local_workers(
     import scipy.linalg  # noqa: F401  (a BLAS must be loaded before it can be limited)
 
     count = threads or core_count()
-    with threadpool_limits(1), ThreadPoolExecutor(count) as executor:
-        workers = Workers(executor, count, progress)
+    executor, interrupted = ThreadPoolExecutor(count), False
+    workers = Workers(executor, count, progress)
+    with threadpool_limits(1):
         try:
             yield workers
+        except KeyboardInterrupt:
+            interrupted = True  # a task may be deep in the compiler, and is not waited for
+            raise
         finally:
             workers.stopping.set()
-            executor.shutdown(cancel_futures=True)
+            executor.shutdown(wait=not interrupted, cancel_futures=True)

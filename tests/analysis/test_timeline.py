@@ -72,3 +72,12 @@ def test_vectors_make_an_untested_timeline(timeline):
 def test_what_is_no_timeline(options, message):
     with pytest.raises(InputError, match=message):
         senseshift.timeline(toy.decades(), by="year", **options)
+
+
+def test_a_thin_period_does_not_sink_the_timeline(timeline, tmp_path):
+    table = pl.concat([toy.decades(), pl.DataFrame({"year": [1960], "text": ["The mouse."]})])
+    senseshift.timeline(table, by="year", every=10, output=tmp_path, **toy.SMALL)
+    result = senseshift.load(tmp_path)
+    assert row(result, "mouse")["change_point"] == 1930
+    assert [len(space) for space in result.spaces] == [*map(len, timeline.spaces), 0]
+    assert any("Too little text for vectors" in text for text in result.run["warnings"])

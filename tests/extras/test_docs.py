@@ -38,7 +38,10 @@ def write_inputs(folder):
         "letters.csv": "file,year\na,1850\n",
     }
     files |= {"letters/a.txt": "Dear friend.", "coha/fic_1810_8641.txt": "A tale."}
-    files |= {"treebank.conllu": corpora.conllu(), "news.vrt": corpora.vertical()}
+    files |= {
+        "treebank.conllu": "1\tPlanes\tplane\tNOUN" + "\t_" * 6 + "\n",
+        "news.vrt": corpora.vertical(),
+    }
     files |= {"novels/a.xml": corpora.tei("<p>A tale.</p>"), "texts.parquet": corpora.parquet()}
     files |= {"texts.xlsx": corpora.workbook(Texts=[["year", "body"], [1850, "A tale."]])}
     files |= {
@@ -88,7 +91,7 @@ def addresses_csv():
 def test_examples_run(page, run, addresses_csv, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(default, "epochs_for", lambda tokens: 1)
-    names = {"senseshift": senseshift} | write_inputs(tmp_path)
+    names = {"senseshift": senseshift} | (write_inputs(tmp_path) if page.stem == "inputs" else {})
     for language, block in BLOCK.findall(page.read_text("utf-8")):
         for line in [block] if language == "python" else block.replace("\\\n", "").splitlines():
             if "--save-texts" not in line:

@@ -24,7 +24,8 @@ from senseshift.change.signals import SIGNALS
 from senseshift.change.significance import LEVEL, cutoff
 from senseshift.change.votes import beyond_rarity, evidence, soft_vote, vote
 from senseshift.corpus.encoded import Part
-from senseshift.errors import note
+from senseshift.errors import listing, note
+from senseshift.options.training import Training
 from senseshift.spaces.space import Space
 from senseshift.spaces.training import Job, vocabulary
 
@@ -40,29 +41,18 @@ def from_corpus(parts: Sequence[Part], plan: Plan) -> Outcome:
     everything = Part(corpus, "all periods", np.sort(np.concatenate([p.documents for p in parts])))
 
     # Targets take no part in any model or scale, so naming one moves no other word's score.
-    frequent = sum(part.counts >= (training.min_count or 1) for part in parts)
-    pooled_ids = vocabulary(everything, training.min_count)
-    regular = [corpus.words[word] for word in pooled_ids if np.asarray(frequent)[word] >= 2]
+    frequent = np.sum([part.counts >= (training.min_count or 1) for part in parts], axis=0)
+    regular = [
+        corpus.words[w] for w in vocabulary(everything, training.min_count) if frequent[w] > 1
+    ]
     check_landmark_count(count_landmarks(plan.landmarks, regular), training.dim or 1)
     named = [word for word in plan.targets if word in corpus.index]
-    spread = [w for w in named if sum(part.counts[corpus.index[w]] > 0 for part in parts) >= 2]
+    spread = [w for w in named if sum(part.counts[corpus.index[w]] > 0 for part in parts) > 1]
     words = list(dict.fromkeys([*regular, *spread]))
     is_regular = np.arange(len(words)) < len(regular)
 
-    # A timeline's periods train for as many epochs as two halves would: time follows tokens.
-    sizes = [part.token_count * len(parts) / 2 for part in parts] + [everything.token_count]
-    jobs = [
-        Job(
-            part,
-            vocabulary(part, training.min_count),
-            training.with_defaults(epochs=epochs_for(size)),
-            plan.settings.reading,
-        )
-        for part, size in zip([*parts, everything], sizes, strict=True)
-    ]
     seeds = options.seeds or seeds_for(training, everything.token_count)
-    *spaces, pooled = train_averaged(jobs, seeds, plan.checkpoint, workers)
-
+    *spaces, pooled = _train(parts, everything, training, seeds, plan)
     usage = find_usage(
         parts, words, units, pooled, training.window, SAMPLED_USES, plan.checkpoint, workers
     )
@@ -81,8 +71,8 @@ def from_corpus(parts: Sequence[Part], plan: Plan) -> Outcome:
         settings={**training.record(), **outcome.settings, "seeds": seeds},
         details={**outcome.details, "units": unit_name},
         periods=[
-            {"drift": step, "epochs": job.training.epochs}
-            for step, job in zip(steps, jobs, strict=False)
+            {"drift": step, "epochs": space.record["settings"]["epochs"]}
+            for step, space in zip(steps, spaces, strict=True)
         ],
         courses=Courses(tests.cuts, tests.gradual, *tests.trajectories[1:]),
     )
@@ -95,6 +85,35 @@ def from_spaces(spaces: Sequence[Space], plan: Plan) -> Outcome:
     ]
     count_landmarks(plan.landmarks, words)
     return _vote(spaces, words, np.ones(len(words), bool), None, np.full(len(words), np.nan), plan)
+
+
+def _train(
+    parts: Sequence[Part], everything: Part, training: Training, seeds: int, plan: Plan
+) -> list[Space]:
+    """A space for each part and one for them all. A timeline's thinnest periods get empty ones."""
+    dim, min_count = training.dim or 1, training.min_count or 1
+    thin = [part for part in parts if (part.counts >= min_count).sum() < 2 * dim]
+    if len(parts) - len(thin) < 2 or len(parts) == 2:
+        thin = []
+    if thin:
+        labels = listing(part.label for part in thin)
+        note(f"Too little text for vectors of their own in {labels}. Their uses are still tested.")
+
+    # A timeline's periods train for as many epochs as two halves would: time follows tokens.
+    sizes = {part: part.token_count * len(parts) / 2 for part in parts}
+    jobs = [
+        Job(
+            part,
+            np.zeros(0, np.int64) if part in thin else vocabulary(part, min_count),
+            training.with_defaults(epochs=epochs_for(size)),
+            plan.settings.reading,
+        )
+        for part, size in (sizes | {everything: everything.token_count}).items()
+    ]
+    able = [job for job in jobs if job.part not in thin]
+    trained = iter(train_averaged(able, seeds, plan.checkpoint, plan.workers))
+    nothing = np.zeros((0, dim), np.float32)
+    return [job.space(nothing) if job.part in thin else next(trained) for job in jobs]
 
 
 def _vote(

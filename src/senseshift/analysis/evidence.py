@@ -10,7 +10,7 @@ import polars as pl
 from senseshift.analysis.outcome import Plan
 from senseshift.analysis.units import document_units
 from senseshift.analysis.usage import Usage, find_usage
-from senseshift.arrays import Floats, Ints
+from senseshift.arrays import Ints
 from senseshift.change.collocates import collocates
 from senseshift.checkpoints import Arrays
 from senseshift.corpus.encoded import Part
@@ -65,19 +65,8 @@ def gather_evidence(
     usage = find_usage(
         parts, words, units, pooled, REACH, SAMPLED_USES, plan.checkpoint, plan.workers
     )
-    context_ids = [corpus.index[word] for word in pooled.words]
-    frequencies = np.array(
-        [part.counts[context_ids] / part.token_count for part in parts], np.float32
-    )
-    found = usage.run(
-        "Gathering evidence",
-        _gather,
-        np.arange(len(words)),
-        plan.workers,
-        frequencies,
-        plan.settings.training.seed,
-        each=(kept,),
-    )
+    numbers, seed = np.arange(len(words)), plan.settings.training.seed
+    found = usage.run("Gathering evidence", _gather, numbers, plan.workers, seed, each=(kept,))
 
     files = np.split(found("parquet"), np.cumsum(found("bytes"))[:-1])
     uses = pl.concat(pl.scan_parquet(io.BytesIO(file.data)) for file in files)
@@ -102,9 +91,7 @@ def gather_evidence(
     )
 
 
-def _gather(
-    usage: Usage, block: Ints, frequencies: Floats, seed: int, kept: Ints, advance: Advance
-) -> Arrays:
+def _gather(usage: Usage, block: Ints, seed: int, kept: Ints, advance: Advance) -> Arrays:
     corpus, (table, starts) = usage.corpus, usage.uses
     positions, units = table[starts[block[0]] : starts[block[-1] + 1]].T.copy()
     starts = starts[block[0] : block[-1] + 2] - starts[block[0]]
@@ -112,7 +99,7 @@ def _gather(
     runs = np.cumsum((np.diff(words, prepend=-1) != 0) | (np.diff(units, prepend=-1) != 0))
     weights = np.bincount(runs)[runs] ** -0.5  # as in the test: a document counts by the root
     bags = _bags(usage, positions)
-    best = collocates(bags, starts, units, periods, weights, frequencies)
+    best = collocates(bags, starts, units, periods, weights, usage.stored["frequencies"])
 
     groups = words * usage.period_count + periods
     order = np.lexsort((lots(positions, seed) / weights, groups))

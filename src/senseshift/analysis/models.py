@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from statistics import median_low
 
 import numpy as np
 
@@ -38,17 +39,11 @@ def train_averaged(
 
 
 def sized(training: Training, parts: Sequence[Part]) -> Training:
-    """Fill in the minimum count and the dimensions that suit this much text."""
-    tokens = int(
-        np.median([part.token_count for part in parts])
-        if len(parts) > 2
-        else min(p.token_count for p in parts)
-    )
+    """Fill in the minimum count and the dimensions that suit the smaller, or the median, period."""
+    tokens = median_low(part.token_count for part in parts)
     min_count = training.min_count or (5 if tokens < 1_000_000 else 10)
-    shared = min(
-        int(((one.counts >= min_count) & (other.counts >= min_count)).sum())
-        for one, other in pairwise(parts)
-    )
+    frequent = (part.counts >= min_count for part in parts)
+    shared = median_low(int((one & other).sum()) for one, other in pairwise(frequent))
     dim = min(16 * round(3 * tokens**0.25 / 16), 300, shared // 4)
     return training.with_defaults(min_count=min_count, dim=max(dim, 2))
 

@@ -14,13 +14,19 @@ from senseshift.workers import Workers
 
 
 def align_all(spaces: Sequence[Space], landmarks: Landmarks) -> tuple[list[Space], int]:
-    """Turn each space onto the sum of the later ones. Also gives the fewest landmarks used."""
-    aligned, later, counts = [spaces[-1]], spaces[-1], []
-    for space in reversed(spaces[:-1]):
-        pairing = Pairing(space, later)
+    """Turn each space onto the sum of those done before. Also gives the fewest landmarks used.
+
+    Of two, the old is turned onto the new. Of more, the largest go first; an empty one is a gap.
+    """
+    aligned, counts = list(spaces), []
+    by_size = sorted((n for n, space in enumerate(spaces) if space), key=lambda n: -len(spaces[n]))
+    first, *others = (1, 0) if len(spaces) == 2 else by_size
+    total = spaces[first]
+    for number in others:
+        pairing = Pairing(spaces[number], total)
         rows = pairing.landmark_rows(landmarks)
-        aligned.insert(0, pairing.turned(rows).old)
-        later = merge([aligned[0], later])
+        aligned[number] = pairing.turned(rows).old
+        total = merge([total, aligned[number]])
         counts.append(len(rows))
     return aligned, min(counts)
 
@@ -75,7 +81,7 @@ def split_at(spaces: Sequence[Space], words: Sequence[str], cuts: Ints) -> Sides
             space.matrix[rows] * np.sqrt(uses[rows], dtype=np.float32)[:, None]
         )
         counts[sides[has], has] += uses[rows]
-        tokens[sides, np.arange(len(words))] += space.record.get("tokens") or uses.sum()
+        tokens[sides, np.arange(len(words))] += space.record.get("tokens") or max(uses.sum(), 1)
     counted = all(space.counts is not None for space in spaces)
     return Sides(words, vectors, counts if counted else None, tokens)
 

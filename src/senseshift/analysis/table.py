@@ -8,7 +8,7 @@ from senseshift.corpus.encoded import Part
 from senseshift.errors import listing, note
 from senseshift.spaces.space import Space
 
-LEADING_COLUMNS = ("word", "rank", "score", "changed", "status")
+LEADING_COLUMNS = ("word", "rank", "score", "changed", "status", "tested")
 TEST_COLUMNS = ("p_value", "q_value", "effect", "effect_low", "effect_high")
 RESERVED_COLUMNS = (
     *LEADING_COLUMNS,
@@ -58,6 +58,7 @@ def build_table(
         for n, space in enumerate(spaces, 1)
     ]
     uses = pl.sum_horizontal(pl.col(r"^count_\d+$"))
+    has_test = pl.col("p_value").is_not_null() if "p_value" in scores.columns else False
     table = (
         table.join(scores.fill_nan(None), on="word", how="left")
         .with_columns(status=_status(seen))
@@ -65,6 +66,7 @@ def build_table(
         .with_columns(
             rank=pl.when(pl.col("score").is_not_null()).then(pl.int_range(1, pl.len() + 1)),
             changed=pl.when(pl.col("score").is_not_null()).then("changed"),
+            tested=pl.when(pl.col("score").is_not_null()).then(has_test),
         )
     )
     _note_unscored(table, targets)

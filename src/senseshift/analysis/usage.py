@@ -92,9 +92,15 @@ def find_usage(
     )
     rows = np.full(len(corpus.words), -1, np.int32)
     rows[context_ids] = np.arange(len(context_ids))
-    weights = rarity_weights(np.sum([part.counts[context_ids] for part in parts], axis=0) / tokens)
-    vectors = np.asarray(pooled.matrix * weights[:, None].astype(np.float32))
-    arrays = {"word_ids": word_ids, "rows": rows, "vectors": vectors, **units._asdict()}
+    counts = np.array([part.counts[context_ids] for part in parts])
+    weights = rarity_weights(counts.sum(axis=0) / tokens).astype(np.float32)
+    arrays = {
+        "word_ids": word_ids,
+        "rows": rows,
+        "vectors": np.asarray(pooled.matrix * weights[:, None]),
+        "frequencies": (counts / [[part.token_count] for part in parts]).astype(np.float32),
+        **units._asdict(),
+    }
 
     def write(folder: Path) -> None:
         advance = workers.stage("Finding uses", tokens)

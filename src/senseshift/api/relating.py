@@ -26,7 +26,6 @@ def relatedness(space: Vectors | Sequence[Vectors], pairs: PairSource, **options
     labels = [f"space {n}" if isinstance(s, Space) else str(s) for n, s in enumerate(sources, 1)]
     judged = read_pairs(pairs, relating.encoding)
     with local_workers(1):
-        reports = (
-            relate(list(map(open_space, sources)), labels, judged, relating) if sources else []
-        )
+        spaces = [open_space(source, relating.encoding) for source in sources]
+        reports = relate(spaces, labels, judged, relating) if spaces else []
     return reports if isinstance(space, list | tuple) else reports[0]

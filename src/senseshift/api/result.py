@@ -2,6 +2,7 @@
 
 import os
 from copy import deepcopy
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -76,6 +77,7 @@ class Result:
         column: str | None = None,
         answers: str | os.PathLike[str] | None = None,
         language: str = "answers",
+        encoding: str = "utf-8",
     ) -> dict[str, Any]:
         """Agreement with human judgements, given as files or as mappings from word to number.
 
@@ -83,7 +85,7 @@ class Result:
         """
         from senseshift.evaluation.changes import evaluate, write_answers
 
-        gold = read_gold(graded, binary, self._findings.reading)
+        gold = read_gold(graded, binary, replace(self._findings.reading, encoding=encoding))
         figures = evaluate(self.table, gold, column)
         if answers is not None:
             write_answers(self.table, gold.written, column, Path(answers), language)
@@ -96,12 +98,13 @@ class Result:
         binary: Judgements | None = None,
         signals: str | None = None,
         steps: int = 12,
+        encoding: str = "utf-8",
         threads: int | None = None,
         progress: Progress | None = None,
     ) -> pl.DataFrame:
         """SChME's accuracy and Spearman for several numbers of landmarks, without retraining."""
         from senseshift.evaluation.landmarks import landmark_curve
 
-        gold = read_gold(graded, binary, self._findings.reading)
+        gold = read_gold(graded, binary, replace(self._findings.reading, encoding=encoding))
         with local_workers(threads, progress) as workers:
             return landmark_curve(self._findings, gold, signals, steps, workers)

@@ -8,6 +8,7 @@ from typing import Any
 from senseshift.analysis.reading import read_corpus
 from senseshift.api.workspace import workspace
 from senseshift.checkpoints import Checkpoint, forget
+from senseshift.corpus.layouts import implied_reading
 from senseshift.corpus.sources import Source, describe_source
 from senseshift.errors import InputError, collect_notes
 from senseshift.options.encoder import Pooling
@@ -32,6 +33,7 @@ def train(corpus: Source, *, output: str | os.PathLike[str] | None = None, **opt
     of pairs, or an iterable of (row, context) or (row, context, amount).
     """
     reading, training, pooling, running = sort_options(options, *GROUPS)
+    reading = implied_reading([corpus], reading)
     if (training.model == "transformer") != bool(pooling.encoder):
         raise InputError(
             "--model transformer and --encoder go together, as in --model transformer "

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from senseshift.cli.console import print_json, print_table, progress_bars, say
-from senseshift.cli.parameters import Json, ResultPath
+from senseshift.cli.parameters import Encoding, Json, ResultPath
 
 Graded = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A word and its degree of change on each line.")
@@ -27,13 +27,19 @@ def evaluate(
         Path | None, typer.Option(metavar="DIR", help="Write SemEval's answer files in here.")
     ] = None,
     language: Annotated[str, typer.Option(help="The name of the answer files.")] = "answers",
+    encoding: Encoding = "utf-8",
     json: Json = False,
 ) -> None:
     """Score a result against human judgements."""
     from senseshift.api.loading import load_result
 
     figures = load_result(folder).evaluate(
-        graded=graded, binary=binary, column=column, answers=answers, language=language
+        graded=graded,
+        binary=binary,
+        column=column,
+        answers=answers,
+        language=language,
+        encoding=encoding,
     )
     if json:
         print_json(figures)
@@ -58,6 +64,7 @@ def landmarks(
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The plot; by default DIR/landmarks.png.")
     ] = None,
+    encoding: Encoding = "utf-8",
     json: Json = False,
 ) -> None:
     """Show how SChME's results depend on the number of landmarks, without retraining."""
@@ -69,7 +76,12 @@ def landmarks(
     check_figure_name(plot)
     with progress_bars() as progress:
         curve = load_result(folder).landmarks(
-            graded=graded, binary=binary, signals=signals, steps=steps, progress=progress
+            graded=graded,
+            binary=binary,
+            signals=signals,
+            steps=steps,
+            encoding=encoding,
+            progress=progress,
         )
     save_figure(plot_landmarks(curve), plot)
     if json:

@@ -16,6 +16,7 @@ from senseshift.cli.console import Warnings, complain
 from senseshift.errors import InputError
 
 MODULES = (comparing, explaining, inspecting, checking, evaluating, spaces, cache)
+INTERRUPTED = 130
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for module in MODULES:
@@ -48,6 +49,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     logger.addHandler(warnings)
     try:
         app(arguments, prog_name="senseshift")
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:
+            complain("Stopped", "Run the same command to go on from the finished steps.", "yellow")
+            os._exit(INTERRUPTED)  # a normal exit would wait for every thread
+        raise
     except InputError as error:
         complain("Error", error, "bold red")
         sys.exit(2)

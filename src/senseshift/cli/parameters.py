@@ -13,6 +13,7 @@ from senseshift.options.fields import Options, flag
 Command = TypeVar("Command", bound=Callable[..., None])
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+Encoding = Annotated[str, typer.Option(help="The encoding of the text files.")]
 Top = Annotated[int, typer.Option(min=0, help="How many words to print.")]
 CorpusPath = Annotated[
     Path, typer.Argument(metavar="CORPUS", help="A text file, a table, or a folder of them.")

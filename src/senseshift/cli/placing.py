@@ -9,7 +9,7 @@ import typer
 import senseshift
 from senseshift.cli.console import out, print_json, print_table, say
 from senseshift.cli.intervals import interval_cells
-from senseshift.cli.parameters import Json, SpacePath
+from senseshift.cli.parameters import Encoding, Json, SpacePath
 from senseshift.errors import InputError
 
 Seeds = Annotated[str, typer.Option(metavar="WORDS", help="Seed words, with commas between.")]
@@ -21,7 +21,6 @@ WordFile = Annotated[
     Path | None,
     typer.Option("--words", metavar="FILE", help="The words to show, each perhaps with a label."),
 ]
-Encoding = Annotated[str, typer.Option(help="The encoding of the word lists.")]
 
 
 def axis(

@@ -8,8 +8,16 @@ import typer
 
 import senseshift
 from senseshift.cli.console import print_json, print_table, progress_bars, say
-from senseshift.cli.parameters import CorpusPath, Json, Output, SpacePath, Top, with_options
-from senseshift.cli.placing import Encoding, axis, plot
+from senseshift.cli.parameters import (
+    CorpusPath,
+    Encoding,
+    Json,
+    Output,
+    SpacePath,
+    Top,
+    with_options,
+)
+from senseshift.cli.placing import axis, plot
 from senseshift.cli.relating import relatedness
 from senseshift.errors import InputError
 from senseshift.options.distances import DISTANCES
@@ -63,7 +71,7 @@ def transform(
         dim=dim,
         exponent=exponent,
     )
-    unseen, made = read_labels(words, encoding) if words else (), open_space(space)
+    unseen, made = read_labels(words, encoding) if words else (), open_space(space, encoding)
     made = made.reweight(weighting, smoothing=smoothing, shift=shift)
     made = made.reduce(dim, exponent=exponent) if dim else made
     made = made.with_subwords(unseen) if subwords else made
@@ -79,12 +87,14 @@ def neighbors(
         str, typer.Option(metavar="NAME", help=f"One of {', '.join(DISTANCES)}.")
     ] = "cosine",
     subwords: Subwords = False,
+    encoding: Encoding = "utf-8",
     json: Json = False,
 ) -> None:
     """List the words nearest to a word."""
     from senseshift.spaces.sources import open_space
 
-    vectors = open_space(space).with_subwords([word]) if subwords else open_space(space)
+    vectors = open_space(space, encoding)
+    vectors = vectors.with_subwords([word]) if subwords else vectors
     _print_rows(["word", "distance"], vectors.neighbors(word, top=top, distance=distance), json)
 
 
@@ -101,11 +111,12 @@ def export(
     binary: Annotated[
         bool | None, typer.Option("--binary/--text", help="By default, binary for a .bin name.")
     ] = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Write a space in word2vec's text or binary format."""
     from senseshift.spaces.sources import open_space
 
-    open_space(space).export(file, binary=binary)
+    open_space(space, encoding).export(file, binary=binary)
 
 
 def _print_saved(space: "senseshift.Space", output: Path, json: bool) -> None:

@@ -86,6 +86,10 @@ class Part:
     first_year: int | None = None
     """Where a period starts, or the year in the label of a source or a group."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The counts stay behind: another process can make them from the files.
+        return Part, (self.corpus, self.label, self.documents, self.first_year)
+
     @cached_property
     def spans(self) -> Ints:
         """Token ranges (start, end), one for each run of adjacent documents."""

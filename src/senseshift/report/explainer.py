@@ -73,7 +73,7 @@ class Explainer:
             explained.append(
                 {
                     **row,
-                    "tested": row.get("p_value") is not None,
+                    "tested": bool(row["tested"]),
                     "signals": [
                         {"signal": name, "value": row.get(name), "vote": vote}
                         for found in votes[word]

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from senseshift.corpus.documents import Tally
 from senseshift.corpus.selection import Selection
-from senseshift.corpus.sources import Source, as_path, read_source, source_name
+from senseshift.corpus.sources import Source, as_path, all_documents, source_name
 from senseshift.corpus.tables import find_column
 from senseshift.corpus.tokenizer import normalize
 from senseshift.corpus.wordlists import parse_number
@@ -72,7 +72,7 @@ def _table(source: Source, training: Training, reading: Reading) -> Iterator[Pai
     if reading.drop_duplicates:
         raise InputError("--drop-duplicates is for texts. With --design pairs, repeats add up.")
     table, tally = source_name(source, 1), Tally()
-    for line in Selection(reading).apply(read_source(source, reading, tally), table, tally):
+    for line in Selection(reading).apply(all_documents(source, reading, tally), table, tally):
         cells, where = line.metadata, line.name
         context = [cells[find_column(name, cells, where, "--columns")] for name in wanted]
         amount: str | None = "1"
