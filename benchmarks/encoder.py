@@ -1,4 +1,4 @@
-"""XLM-R base as an encoder: ranking, speed, and senses."""
+"""XLM-R base as an encoder: ranking, speed and senses; and static vectors pooled from BERT."""
 
 import csv
 import logging
@@ -8,21 +8,27 @@ import numpy as np
 import polars as pl
 import torch
 import transformers
-from common import LANGUAGES, run_parts, semeval, table, timed
+from common import LANGUAGES, WIKIPEDIA, encoded, run_parts, semeval, table, timed
+from judgements import PAIRS, quality
 from sklearn.metrics import adjusted_rand_score
 
 import senseshift
 from senseshift.change.contextual import CONTEXTUAL
 from senseshift.change.senses import find_senses
+from senseshift.checkpoints import Checkpoint
 from senseshift.evaluation.gold import read_gold
 from senseshift.evaluation.metrics import spearman
-from senseshift.options.encoder import Encoder
+from senseshift.evaluation.wordpairs import read_pairs
+from senseshift.options.encoder import Encoder, Pooling
 from senseshift.options.reading import Reading
 from senseshift.spaces.encoder import Embedder, shown
 from senseshift.spaces.nearest import unit_rows
-from senseshift.workers import ignore
+from senseshift.spaces.pooling import pooled_vectors
+from senseshift.spaces.training import vocabulary
+from senseshift.workers import ignore, local_workers
 
 MODEL = "FacebookAI/xlm-roberta-base"
+BERT = "google-bert/bert-base-uncased"
 GRAPHS = "usage-graphs/dwug_en"
 
 
@@ -135,6 +141,22 @@ def senses(data):
     table("The senses of plane", ["Earlier", "Later", "Fate", "Telling words"], rows)
 
 
+def pooled(data):
+    """Static vectors from BERT, for those words of the Wikipedia sample that people have judged."""
+    pairs = (pair for name in PAIRS.values() for pair in read_pairs(data / "relatedness" / name))
+    judged, rows = {word.lower() for pair in pairs for word in pair[:2]}, []
+    with encoded(data / WIKIPEDIA) as corpus, local_workers() as workers:
+        part, start = corpus.whole(), Checkpoint(corpus.folder / "start")
+        ids = np.array([word for word in vocabulary(part, 10) if corpus.words[word] in judged])
+        for contexts, layer in ((0, 2), (0, 8), (10, 2)):
+            options = Pooling(encoder=BERT, encoder_layer=layer, contexts=contexts)
+            given = part, ids, Embedder(options), options, 1, start, workers
+            matrix, seconds = timed(pooled_vectors, *given, clock=time.process_time)
+            space = senseshift.Space([corpus.words[word] for word in ids], matrix)
+            rows.append([contexts, layer, *quality(space, data), len(ids) / seconds])
+    table("Pooled BERT", ["Contexts", "Layer", *PAIRS, "Words/s"], rows)
+
+
 if __name__ == "__main__":
     logging.disable()
-    run_parts(__doc__, ranking, speed, senses)
+    run_parts(__doc__, ranking, speed, senses, pooled)

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from senseshift.corpus.documents import Tally
 from senseshift.corpus.selection import Selection
-from senseshift.corpus.sources import Source, as_path, all_documents, source_name
+from senseshift.corpus.sources import Source, all_documents, as_path, source_name
 from senseshift.corpus.tables import find_column
 from senseshift.corpus.tokenizer import normalize
 from senseshift.corpus.wordlists import parse_number
