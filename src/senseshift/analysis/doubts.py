@@ -21,19 +21,19 @@ def note_doubts(
             "only large changes in common words will show."
         )
 
-    tokens = np.array([part.token_count for part in parts])
-    if tokens.max() > LOPSIDED * tokens.min():
+    least, *_, most = sorted(parts, key=lambda part: part.token_count)
+    if (ratio := most.token_count / least.token_count) > LOPSIDED:
         note(
-            f"The periods differ in size: {parts[tokens.argmax()].label} has "
-            f"{tokens.max() / tokens.min():.0f} times the text of {parts[tokens.argmin()].label}. "
-            "Senses that are missing from the smaller one may be missing by chance."
+            f"The periods differ in size: {most.label} has {ratio:.0f} times the text of "
+            f"{least.label}. Senses that are missing from the smaller one may be missing by chance."
         )
 
-    lengths = tokens / [len(part.documents) for part in parts]
-    if lengths.max() > LOPSIDED * lengths.min() and min(len(p.documents) for p in parts) > 1:
+    lengths = {part: part.token_count / len(part.documents) for part in parts}
+    least, *_, most = sorted(parts, key=lengths.__getitem__)
+    if (ratio := lengths[most] / lengths[least]) > LOPSIDED and len(most.documents) > 1:
         note(
-            f"The periods differ in kind: documents are {lengths.max() / lengths.min():.0f} times "
-            f"as long in {parts[lengths.argmax()].label} as in {parts[lengths.argmin()].label}."
+            f"The periods differ in kind: documents are {ratio:.0f} times as long in {most.label} "
+            f"as in {least.label}."
         )
 
     if foreign := [
@@ -52,9 +52,9 @@ def note_doubts(
         )
 
     steps = np.array(drift[1:], float)
-    if len(steps) > 2 and steps.max() > max(BREAK * np.median(steps), 0.01):
+    if len(steps) > 2 and steps.max() > max(BREAK * np.median(steps), 0.002):
         note(
-            f"All words move at once at {parts[steps.argmax() + 1].label}, as after a break in "
-            "genre, spelling or scanning. The common move is taken out, but be wary of changes "
-            "dated there."
+            f"All words move at once at {parts[int(steps.argmax()) + 1].label}, as after a "
+            "break in genre, spelling or scanning. The common move is taken out, but be wary of "
+            "changes dated there."
         )

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from statistics import median_low
 
 import numpy as np
 
-from senseshift.arrays import Floats
 from senseshift.change.alignment import consensus
 from senseshift.checkpoints import Arrays, Checkpoint, Step, run_steps
 from senseshift.corpus.encoded import Part
@@ -20,7 +20,7 @@ from senseshift.workers import Advance, Workers
 def train_models(jobs: Sequence[Job], after: Checkpoint, workers: Workers) -> list[Space]:
     """Side by side; or, lock-free, one by one with every core on each."""
     return [
-        _space(job, np.array(done["matrix"]))
+        job.space(np.array(done["matrix"]))
         for job, done in zip(jobs, _train(jobs, after, workers), strict=True)
     ]
 
@@ -35,21 +35,15 @@ def train_averaged(
         for number in range(seeds)
     ]
     done = iter(_train(repeats, after, workers))
-    return [_space(job, consensus(next(done)["matrix"] for _ in range(seeds))) for job in jobs]
+    return [job.space(consensus(next(done)["matrix"] for _ in range(seeds))) for job in jobs]
 
 
 def sized(training: Training, parts: Sequence[Part]) -> Training:
-    """Fill in the minimum count and the dimensions that suit this much text."""
-    tokens = int(
-        np.median([part.token_count for part in parts])
-        if len(parts) > 2
-        else min(p.token_count for p in parts)
-    )
+    """Fill in the minimum count and the dimensions that suit the smaller, or the median, period."""
+    tokens = median_low(part.token_count for part in parts)
     min_count = training.min_count or (5 if tokens < 1_000_000 else 10)
-    shared = min(
-        int(((one.counts >= min_count) & (other.counts >= min_count)).sum())
-        for one, other in pairwise(parts)
-    )
+    frequent = (part.counts >= min_count for part in parts)
+    shared = median_low(int((one & other).sum()) for one, other in pairwise(frequent))
     dim = min(16 * round(3 * tokens**0.25 / 16), 300, shared // 4)
     return training.with_defaults(min_count=min_count, dim=max(dim, 2))
 
@@ -62,15 +56,6 @@ def epochs_for(tokens: float) -> int:
 def seeds_for(training: Training, tokens: int) -> int:
     """One training of a very large corpus varies little, and counting does not vary at all."""
     return 1 if tokens > 50_000_000 or training.model == "counts" else 3
-
-
-def _space(job: Job, matrix: Floats) -> Space:
-    part = job.part
-    settings = job.reading.record() | job.training.record()
-    record = {"settings": settings, "documents": len(part.documents), "tokens": part.token_count}
-    return Space(
-        [part.corpus.words[w] for w in job.word_ids], matrix, part.counts[job.word_ids], record
-    )
 
 
 def _seed(seed: int, number: int) -> int:

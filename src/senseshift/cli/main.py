@@ -3,6 +3,7 @@
 import errno
 import io
 import logging
+import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -15,6 +16,7 @@ from senseshift.cli.console import Warnings, complain
 from senseshift.errors import InputError
 
 MODULES = (comparing, explaining, inspecting, checking, evaluating, spaces, cache)
+INTERRUPTED = 130
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for module in MODULES:
@@ -47,12 +49,21 @@ def main(arguments: Sequence[str] | None = None) -> None:
     logger.addHandler(warnings)
     try:
         app(arguments, prog_name="senseshift")
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:
+            complain("Stopped", "Run the same command to go on from the finished steps.", "yellow")
+            os._exit(INTERRUPTED)  # a normal exit would wait for every thread
+        raise
     except InputError as error:
         complain("Error", error, "bold red")
         sys.exit(2)
     except OSError as error:
-        remedy = "Free some space" if error.errno == errno.ENOSPC else "Choose another place"
-        complain("Error", f"{error}. {remedy}, and run the command again.", "bold red")
+        # Polars reports a full disk by its text alone.
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT) or os.strerror(errno.ENOSPC) in str(
+            error
+        )
+        advice = "The disk is full. Free some space and run the same command again, to go on."
+        complain("Error", advice if full else f"{error}. Choose another place.", "bold red")
         sys.exit(2)
     finally:
         logger.removeHandler(warnings)

@@ -8,11 +8,20 @@ import typer
 
 import senseshift
 from senseshift.cli.console import print_json, print_table, progress_bars, say
-from senseshift.cli.parameters import CorpusPath, Json, Output, SpacePath, Top, with_options
-from senseshift.cli.placing import Encoding, axis, plot
+from senseshift.cli.parameters import (
+    CorpusPath,
+    Encoding,
+    Json,
+    Output,
+    SpacePath,
+    Top,
+    with_options,
+)
+from senseshift.cli.placing import axis, plot
 from senseshift.cli.relating import relatedness
 from senseshift.errors import InputError
 from senseshift.options.distances import DISTANCES
+from senseshift.options.encoder import Pooling
 from senseshift.options.reading import Reading
 from senseshift.options.running import Running
 from senseshift.options.training import EXPONENT, SHIFT, SMOOTHING, WEIGHTINGS, Training
@@ -22,7 +31,7 @@ Subwords = Annotated[
 ]
 
 
-@with_options(Reading, Training, Running)
+@with_options(Reading, Training, Pooling, Running)
 def train(corpus: CorpusPath, output: Output, json: Json = False, **options: Any) -> None:
     """Make word vectors from a corpus."""
     with progress_bars() as progress:
@@ -62,7 +71,7 @@ def transform(
         dim=dim,
         exponent=exponent,
     )
-    unseen, made = read_labels(words, encoding) if words else (), open_space(space)
+    unseen, made = read_labels(words, encoding) if words else (), open_space(space, encoding)
     made = made.reweight(weighting, smoothing=smoothing, shift=shift)
     made = made.reduce(dim, exponent=exponent) if dim else made
     made = made.with_subwords(unseen) if subwords else made
@@ -78,12 +87,14 @@ def neighbors(
         str, typer.Option(metavar="NAME", help=f"One of {', '.join(DISTANCES)}.")
     ] = "cosine",
     subwords: Subwords = False,
+    encoding: Encoding = "utf-8",
     json: Json = False,
 ) -> None:
     """List the words nearest to a word."""
     from senseshift.spaces.sources import open_space
 
-    vectors = open_space(space).with_subwords([word]) if subwords else open_space(space)
+    vectors = open_space(space, encoding)
+    vectors = vectors.with_subwords([word]) if subwords else vectors
     _print_rows(["word", "distance"], vectors.neighbors(word, top=top, distance=distance), json)
 
 
@@ -100,11 +111,12 @@ def export(
     binary: Annotated[
         bool | None, typer.Option("--binary/--text", help="By default, binary for a .bin name.")
     ] = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Write a space in word2vec's text or binary format."""
     from senseshift.spaces.sources import open_space
 
-    open_space(space).export(file, binary=binary)
+    open_space(space, encoding).export(file, binary=binary)
 
 
 def _print_saved(space: "senseshift.Space", output: Path, json: bool) -> None:

@@ -13,9 +13,10 @@ from senseshift.corpus.documents import Document, Tally
 from senseshift.corpus.files import STANDARD_INPUT, File, as_file, uncompressed
 from senseshift.corpus.folders import fingerprint, is_collection
 from senseshift.corpus.formats import FORMATS
-from senseshift.corpus.layouts import SEMEVAL, open_layout
 from senseshift.corpus.layouts import as_path as as_path
+from senseshift.corpus.layouts import open_layout
 from senseshift.corpus.objects import read_object
+from senseshift.corpus.selection import Selection
 from senseshift.corpus.texts import likely_format
 from senseshift.errors import InputError, note
 from senseshift.options.reading import Reading
@@ -24,7 +25,14 @@ Source = str | os.PathLike[str] | pl.DataFrame | Iterable[Any]
 """A path, a data frame, or an iterable of texts, of token lists or of rows."""
 
 
-def read_source(source: Source, reading: Reading, tally: Tally) -> Iterator[Document]:
+def read_source(source: Source, reading: Reading) -> Iterator[Document]:
+    """The chosen documents of one source. What was left out is told at the end."""
+    name, tally = source_name(source, 1), Tally()
+    yield from Selection(reading).apply(all_documents(source, reading, tally), name, tally)
+    tally.report(name)
+
+
+def all_documents(source: Source, reading: Reading, tally: Tally) -> Iterator[Document]:
     if path := as_path(source):
         return _read_files(path, reading, tally)
     if reading.annotated:
@@ -65,12 +73,14 @@ def words_file(vectors: Path) -> Path | None:
 
 def _read_files(path: Path, reading: Reading, tally: Tally) -> Iterator[Document]:
     with open_layout(path, reading) as layout:
+        if layout.remark:
+            note(f"{source_name(path, 1)} {layout.remark}.")
         for file in layout.skipped:
             tally.add("skipped # files that are not texts", file.name)
         catalog = Catalog(layout, is_collection(path), reading, tally)
         unchecked = reading.format is None
         for file, format in layout.texts:
-            lemmatised = layout.kind == SEMEVAL and not reading.pos
+            lemmatised = "lemma" in file.name.split("/")[:2] and not reading.pos
             if reading.annotated and not (FORMATS[format].annotated or lemmatised):
                 raise _not_annotated(file)
             for document in FORMATS[format].read(file, reading, tally):
