@@ -1,11 +1,12 @@
 """`evaluate` and `landmarks`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from senseshift.cli.console import print_json, print_table, progress_bars, say
+from senseshift.cli.intervals import interval_cells
 from senseshift.cli.parameters import Encoding, Json, ResultPath
 
 Graded = Annotated[
@@ -46,7 +47,7 @@ def evaluate(
         return
     names = ["spearman"] * bool(graded) + ["accuracy", "precision", "recall", "f1"] * bool(binary)
     print_table(
-        ["measure", "value", "95% interval"], [[n, *_with_interval(figures, n)] for n in names]
+        ["measure", "value", "95% interval"], [[n, *interval_cells(figures, n)] for n in names]
     )
     if figures["majority_accuracy"] is not None:
         say(f"Always answering the larger class has accuracy {figures['majority_accuracy']:.3f}.")
@@ -90,17 +91,11 @@ def landmarks(
     print_table(
         ["landmarks", "accuracy", "95% interval", "spearman", "95% interval"],
         [
-            [row["landmarks"], *_with_interval(row, "accuracy"), *_with_interval(row, "spearman")]
+            [row["landmarks"], *interval_cells(row, "accuracy"), *interval_cells(row, "spearman")]
             for row in curve.to_dicts()
         ],
     )
     say(f"{UNTESTED} The plot is in {plot}")
-
-
-def _with_interval(figures: dict[str, Any], name: str) -> list[object]:
-    if figures[name] is None:
-        return [None, None]
-    return [figures[name], f"{figures[f'{name}_low']:.3f} to {figures[f'{name}_high']:.3f}"]
 
 
 COMMANDS = (evaluate, landmarks)

@@ -10,7 +10,7 @@ from scipy.stats import rankdata
 from senseshift.arrays import Bools, Floats
 
 Metric = Callable[..., Floats]
-RESAMPLES = 2000
+RESAMPLES, BATCH = 2000, 50
 
 
 def spearman(predicted: Floats, gold: Floats) -> Floats:
@@ -40,8 +40,10 @@ def with_interval(name: str, metric: Metric, *columns: NDArray[Any]) -> dict[str
     size, value = len(columns[0]), float(metric(*columns))
     if np.isnan(value):
         return dict.fromkeys([name, f"{name}_low", f"{name}_high"])
-    draws = np.random.default_rng(0).integers(size, size=(RESAMPLES, size))
-    low, high = np.nanquantile(metric(*(column[draws] for column in columns)), [0.025, 0.975])
+    random = np.random.default_rng(0)
+    batches = (random.integers(size, size=(BATCH, size)) for _ in range(RESAMPLES // BATCH))
+    values = [metric(*(column[draws] for column in columns)) for draws in batches]
+    low, high = np.nanquantile(values, [0.025, 0.975])
     return {name: value, f"{name}_low": float(low), f"{name}_high": float(high)}
 
 
