@@ -7,8 +7,8 @@ import hashlib
 import json
 import shutil
 import uuid
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from senseshift.errors import InputError
 from senseshift.storage import steps_in
 from senseshift.workers import Advance, Workers, ignore
 
@@ -29,6 +30,11 @@ class Checkpoint:
     """A folder that appears whole or not at all. Small to pickle."""
 
     path: Path
+
+    @classmethod
+    def start(cls, work: Path) -> "Checkpoint":
+        """What the first step in a working folder follows from."""
+        return cls(work.absolute() / "start")
 
     def then(self, kind: str, *inputs: object) -> "Checkpoint":
         """The checkpoint of a step that follows from this one and from further inputs."""
@@ -62,7 +68,18 @@ class Checkpoint:
         self.fill(lambda folder: save_arrays(folder, compute()))
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        return np.asarray(np.load(self.path / f"{name}.npy", mmap_mode="r"))
+        with self.reading():
+            return np.asarray(np.load(self.path / f"{name}.npy", mmap_mode="r"))
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (FileNotFoundError, EOFError, ValueError) as error:
+            raise InputError(
+                f"A working file in {self.path.name} is damaged ({error}). Run: senseshift cache "
+                f"{self.path.parent.parent} --clear"
+            ) from error
 
 
 @dataclass(frozen=True)

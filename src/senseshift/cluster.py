@@ -9,6 +9,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from senseshift.checkpoints import UNFINISHED
 from senseshift.errors import InputError, note
 from senseshift.workers import Progress, Workers
 
@@ -50,7 +51,7 @@ def _connect(address: str) -> Any:
 
 
 def _check_shared(client: Any, work: Path) -> None:
-    probe = work.absolute() / f"unfinished-{uuid.uuid4().hex}"
+    probe = work.absolute() / f"{UNFINISHED}-{uuid.uuid4().hex}"
     probe.mkdir()
     try:
         blind = [worker for worker, sees in client.run(Path.exists, probe).items() if not sees]

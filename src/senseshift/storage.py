@@ -1,6 +1,7 @@
 """The folders that senseshift owns: how one is claimed, written whole, and opened."""
 
 import json
+import re
 import shutil
 import zlib
 from collections.abc import Iterator, Mapping
@@ -87,10 +88,10 @@ class Format:
     def read(self, folder: Path) -> Iterator[tuple[dict[str, Any], list[str]]]:
         """Yield the record and the files' names. A failure in the block is reported as damage."""
         if not self.describes(folder):
-            if self.owns(folder):
+            if self.owns(folder) and not (folder / self.manifest).exists():
                 raise InputError(f"The run in {folder} has not finished. Run its command again.")
             fault = f"has no readable {self.manifest}" if folder.is_dir() else "is not a folder"
-            raise InputError(f"{folder} {fault}, so it is not a {self.tag}. Check the name.")
+            raise InputError(f"{folder} {fault}: it is damaged, or not a {self.tag}.")
         if (folder / _READY).exists():
             with self.claim(folder):
                 pass
@@ -103,6 +104,8 @@ class Format:
                 if checksum and (Path(name).name != name or _checksum(folder / name) != checksum):
                     raise ValueError(f"{name} is not as it was written")
             yield record, list(files)
+        except InputError:
+            raise
         except Exception as error:
             raise InputError(
                 f"The {self.name} in {folder} is damaged ({error}). Restore it or make it again."
@@ -139,7 +142,9 @@ SPACE = Format("space", "space.json", 1)
 
 
 def steps_in(work: Path) -> list[Path]:
-    return sorted(path for path in work.glob("*-*") if path.is_dir())
+    return sorted(
+        path for path in work.glob("*-*") if re.fullmatch("[a-z]+-[0-9a-f]{24,}", path.name)
+    )
 
 
 @contextmanager

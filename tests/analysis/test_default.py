@@ -28,6 +28,11 @@ def test_the_planted_word_is_found(result):
     assert result.table["effect"][1:].max() < 0.05
 
 
+def test_one_words_change_is_no_drift(result):
+    assert result.run["periods"][1]["drift"] == 0
+    assert result.table.filter(pl.col("word").is_in(toy.WORDS["sea"][:6]))["effect"].max() < 0.02
+
+
 def test_nothing_is_marked_where_nothing_changed():
     result = compare(toy.texts(1, {}), toy.texts(2, {}))
     assert changed(result) == []
@@ -89,8 +94,8 @@ def test_the_threshold_sets_how_much_more():
     swap = dict(zip(toy.WORDS["farm"][:6], toy.WORDS["sea"][:6], strict=True))
     swap |= {new: old for old, new in swap.items()}
     new = [re.sub(r"\w+", lambda w: swap.get(w[0], w[0]), text) for text in toy.texts(2, {})]
-    found = [compare(toy.texts(1, {}), new, threshold=threshold) for threshold in (0.5, 1000)]
-    for result, threshold in zip(found, (0.5, 1000), strict=True):
+    found = [compare(toy.texts(1, {}), new, threshold=threshold) for threshold in (0.5, 1e9)]
+    for result, threshold in zip(found, (0.5, 1e9), strict=True):
         table, bar = result.table, threshold * result.table["effect"].median()
         assert table["changed"].equals((table["q_value"] <= 0.05) & (table["effect"] > bar))
     assert len(changed(found[0])) >= len(swap) > len(changed(found[1]))
@@ -137,3 +142,42 @@ def test_check_finds_its_plants(run, tmp_path):
         == found["planted"]["words"]
     )
     assert "false-alarm rate of 0.00%" in run("check", tmp_path / "texts.csv", *toy.SMALL_FLAGS).out
+
+
+def test_a_new_mix_of_genres_moves_no_word_with_stratify():
+    genres = ["verse"] * 32 + ["prose"] * 8 + ["verse"] * 8 + ["prose"] * 32
+    tags = {"verse": " oh alas thou ", "prose": " thus hence whereas "}
+    texts = [
+        toy.texts(n, {}, documents=1)[0].replace(" and ", tags[g]) for n, g in enumerate(genres)
+    ]
+    table = toy.table().with_columns(text=pl.Series(texts), genre=pl.Series(genres))
+    found = compare(table, **ERAS, stratify="genre")
+    assert changed(found) == []
+    assert (found.table["p_value"] <= 0.05).mean() < 0.15
+
+
+def test_strata_do_not_shrink_an_effect(result):
+    genres = ["a"] * 36 + ["b"] * 4 + ["a"] * 4 + ["b"] * 36
+    table = toy.table().with_columns(genre=pl.Series(genres))
+    mouse = row(compare(table, **ERAS, stratify="genre"), "mouse")
+    assert mouse["effect"] == pytest.approx(row(result, "mouse")["effect"], abs=0.1)
+
+
+def test_too_few_documents_get_a_warning():
+    sources = (toy.texts(seed, {}, documents=4, sentences=100) for seed in (1, 2))
+    assert any("under 0.029" in warning for warning in compare(*sources).run["warnings"])
+
+
+@pytest.mark.parametrize("method", ["default", "schme"])
+def test_a_space_against_itself_marks_nothing(result, method):
+    found = senseshift.compare(result.spaces[0], result.spaces[0], method=method)
+    assert changed(found) == []
+    assert "The periods are the same" in found.run["warnings"][-1]
+
+
+def test_min_count_filters_vectors_that_have_counts(result):
+    found = senseshift.compare(*result.spaces, min_count=np.int64(130), targets=["mouse"])
+    scored = found.table.filter(status="scored").filter(pl.col("word") != "mouse")
+    assert 12 < len(scored) < 50
+    assert min(scored["count_1"].min(), scored["count_2"].min()) >= 130
+    assert type(found.run["settings"]["min_count"]) is int

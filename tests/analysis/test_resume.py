@@ -128,3 +128,24 @@ def test_a_newer_folder_is_neither_opened_nor_replaced(result, tmp_path):
     for action in (senseshift.load, result.save):
         with pytest.raises(InputError, match=r"version 2.*Upgrade"):
             action(tmp_path)
+
+
+@pytest.mark.parametrize("pattern", ["model-*/matrix.npy", "corpus-*/reading.json"])
+def test_a_damaged_step_names_the_remedy(run, toy_csv, tmp_path, pattern):
+    staged(toy_csv, tmp_path)
+    (tmp_path / "work/my-notes").mkdir()
+    next(tmp_path.glob(f"work/{pattern}")).write_bytes(b"")
+    with pytest.raises(InputError, match=r"damaged.*senseshift cache .* --clear"):
+        staged(toy_csv, tmp_path)
+    assert run("cache", tmp_path, "--clear").code == 0
+    assert (tmp_path / "work/my-notes").exists()
+    assert staged(toy_csv, tmp_path)[1][0] == "Reading"
+
+
+def test_a_failed_run_without_quotes_leaves_no_text(toy_csv, tmp_path):
+    staged(toy_csv, tmp_path, no_quotes=True)
+    with pytest.raises(InputError, match="is empty"):
+        staged(toy_csv, tmp_path, no_quotes=True, groups="Early,Lat")
+    assert not any(
+        b"author 3" in p.read_bytes() or p.name == "text.bin" for p in tmp_path.rglob("*.*")
+    )

@@ -94,7 +94,7 @@ def test_a_signal_of_ones_own_joins_the_vote():
         ({"landmarks": 5}, "5 landmarks for 12 dimensions"),
         ({"dim": 300}, "landmarks for 300 dimensions.*lower --dim"),
         ({"signals": "cos,sin"}, "no signal 'sin'"),
-        ({"signals": [lambda pair: [1]]}, "one number for each"),
+        ({"signals": [lambda pair: [1]]}, "one finite number"),
         ({"threshold": 75}, "from 0 to 1"),
         ({"by": "year"}, "divides one corpus"),
     ],

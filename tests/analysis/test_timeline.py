@@ -36,7 +36,7 @@ def test_a_missing_period_is_a_gap_and_no_change(timeline):
 
 
 def test_a_break_in_all_words_shows_as_drift():
-    noisy = pl.col("text").str.replace_all(" and ", " and tlie aud ")
+    noisy = pl.col("text").str.replace_all(" and ", " and tlie aud bave wbich tbat ")
     table = toy.decades().with_columns(
         text=pl.when(pl.col("year") >= 1940).then(noisy).otherwise("text")
     )
@@ -81,3 +81,20 @@ def test_a_thin_period_does_not_sink_the_timeline(timeline, tmp_path):
     assert row(result, "mouse")["change_point"] == 1930
     assert [len(space) for space in result.spaces] == [*map(len, timeline.spaces), 0]
     assert any("Too little text for vectors" in text for text in result.run["warnings"])
+
+
+def test_an_author_of_several_periods_is_dealt_whole():
+    habits = ["farm", "sea", "office", "music", "sea", "farm", "music", "office"]
+    rows = [
+        {
+            "year": 1900 + year,
+            "author": year // 4,
+            "text": toy.texts(year, {"mouse": habits[year // 4]}, 1, 100)[0],
+        }
+        for year in range(32)
+    ]
+    result = senseshift.timeline(
+        pl.DataFrame(rows), by="year", every=1, unit="author", seeds=1, **toy.SMALL
+    )
+    assert row(result, "mouse")["p_value"] > 0.2
+    assert any("8 values of 'author' span periods" in text for text in result.run["warnings"])

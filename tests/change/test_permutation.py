@@ -19,7 +19,8 @@ def sample(means, periods, weights=None, strata=None):
 
 
 def statistic(word, periods, cut):
-    rows = word.means - np.average(word.means, axis=0, weights=word.weights)
+    same = (word.strata[:, None] == word.strata) * word.weights
+    rows = word.means - same @ word.means / same.sum(axis=1, keepdims=True)
     shares = [
         side * word.weights / (side @ word.weights) for side in (periods < cut, periods >= cut)
     ]

@@ -80,7 +80,8 @@ def test_the_encoder_votes_among_the_targets_and_a_rerun_encodes_nothing(tmp_pat
 
 
 def test_a_timeline_encodes_its_top_candidates(run, tmp_path):
-    toy.decades().write_csv(tmp_path / "texts.csv")
+    thin = pl.DataFrame({"year": [1960], "text": ["Amen."]})
+    pl.concat([toy.decades(), thin]).write_csv(tmp_path / "texts.csv")
     options = ["--by=year", "--every=20", "--encoder", MODEL, "--candidates=3", "--no-quotes"]
     top = run(
         "timeline",

@@ -4,6 +4,7 @@ import platform
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,12 @@ import polars as pl
 
 from senseshift.analysis import default, schme
 from senseshift.analysis.contextual import chosen_words, with_encoder
-from senseshift.analysis.evidence import QUOTE_COLUMNS, gather_evidence
+from senseshift.analysis.evidence import gather_evidence
 from senseshift.analysis.findings import Findings, featured_words
 from senseshift.analysis.layouts import expand
 from senseshift.analysis.outcome import Outcome, Plan
 from senseshift.analysis.pairing import read_landmarks
-from senseshift.analysis.reading import read_corpus
+from senseshift.analysis.reading import LIBRARIES, read_corpus
 from senseshift.analysis.sides import merge
 from senseshift.analysis.table import build_table, corpus_counts, space_counts
 from senseshift.analysis.timeline import trajectories, with_change_points
@@ -27,14 +28,16 @@ from senseshift.corpus.periods import count_parts, divide, year_in_label
 from senseshift.corpus.sources import as_path, describe_source
 from senseshift.corpus.wordlists import read_words
 from senseshift.errors import InputError, collect_notes, note
+from senseshift.options.method import Method
 from senseshift.options.reading import Reading, Timeline
 from senseshift.options.settings import Settings
+from senseshift.options.training import Training
 from senseshift.spaces.comparable import comparable
 from senseshift.spaces.sources import is_space, open_space
+from senseshift.spaces.space import Space
 from senseshift.workers import Workers
 
 METHODS = {"default": default, "schme": schme}
-LIBRARIES = ("senseshift", "numpy", "scipy", "numba", "polars", "scikit-learn")
 MOST_PERIODS = 200
 
 
@@ -69,6 +72,8 @@ def make_plan(settings: Settings, checkpoint: Checkpoint, workers: Workers) -> P
         raise InputError("Periods are compared by the words near each word: leave out --design.")
     if settings.training.model == "transformer":
         raise InputError("To compare with a transformer, give --encoder and leave out --model.")
+    if options.candidates != Method.candidates and not settings.encoder.encoder:
+        raise InputError("--candidates has an effect only with --encoder.")
     signals = method.VOTERS if options.signals is None else options.signals
     landmarks = read_landmarks(options, settings.reading)
     return Plan(
@@ -112,24 +117,39 @@ def _from_vectors(
         raise InputError("--unit, --stratify and --encoder need the corpora, not their vectors.")
     spaces = [open_space(source, settings.reading.encoding) for source in sources]
     spaces = comparable(spaces, settings.training.dim)
+    unused = replace(settings.training, min_count=None, dim=None) != Training() or options.seeds
+    if unused or settings.training.dim not in (None, spaces[0].dim):
+        note("The vectors are trained already: of the training options, only --min-count applies.")
     # Imported vectors are spelled as they are, so the user's word lists stay as typed.
     as_typed = {"pretokenized": True, "encoding": settings.reading.encoding}
     reading = Reading.from_record(spaces[0].record.get("settings", as_typed))
-    plan = make_plan(replace(settings, reading=reading), Checkpoint(work / "start"), workers)
+    plan = make_plan(replace(settings, reading=reading), Checkpoint.start(work), workers)
     periods = [
         _period(
             label, year_in_label(label), space.record.get("documents"), space.record.get("tokens")
         )
         for label, space in zip(source_labels(sources), spaces, strict=True)
     ]
-    outcome = METHODS[options.method].from_spaces(spaces, plan)
+    frequent = [_frequent(space, settings.training.min_count, plan.targets) for space in spaces]
+    outcome = METHODS[options.method].from_spaces(frequent, plan)
     return _findings(outcome, space_counts(spaces), periods, plan)
+
+
+def _frequent(space: Space, min_count: int | None, targets: list[str]) -> Space:
+    if min_count is None:
+        return space
+    if space.counts is None:
+        note("--min-count is not applied to vectors that have no counts.")
+        return space
+    keep = (space.counts >= min_count) | pl.Series(space.words).is_in(targets).to_numpy()
+    record = {**space.record, "tokens": space.record.get("tokens") or int(space.counts.sum())}
+    return Space(list(compress(space.words, keep)), space.matrix[keep], space.counts[keep], record)
 
 
 def _from_corpus(
     sources: Sequence[Any], inputs: Sequence[Any], settings: Settings, work: Path, workers: Workers
 ) -> Findings:
-    plan, embedder = make_plan(settings, Checkpoint(work / "start"), workers), None
+    plan, embedder = make_plan(settings, Checkpoint.start(work), workers), None
     if settings.encoder.encoder:
         from senseshift.spaces.encoder import Embedder
 
@@ -155,8 +175,7 @@ def _from_corpus(
     if embedder:
         findings = with_encoder(findings, evidence, embedder, plan)
     if findings.evidence and settings.method.no_quotes:
-        unquoted = findings.evidence.scan().drop(QUOTE_COLUMNS)
-        return replace(findings, evidence=evidence.with_uses(unquoted))
+        return replace(findings, evidence=findings.evidence.without_text())
     return findings
 
 
@@ -179,6 +198,9 @@ def _findings(
         period.update(more)
     courses = outcome.courses if isinstance(plan.settings.division, Timeline) else None
     scores = with_change_points(outcome.scores, courses, periods) if courses else outcome.scores
+    if (scores["cos"].fill_nan(None) < 1e-5).all() and counts["count_1"].equals(counts["count_2"]):
+        note("The periods are the same, so no word is marked. Check that the inputs differ.")
+        scores = scores.with_columns(changed=False)
     table = build_table(counts, scores, outcome.spaces, plan.targets)
     lists = {"targets": plan.targets, "landmarks": plan.landmarks}
     return Findings(

@@ -22,7 +22,7 @@ from senseshift.workers import Advance
 if TYPE_CHECKING:
     from senseshift.spaces.encoder import Embedder, Use
 
-BACKGROUND_USES = 1000
+REFERENCE_USES, FEWEST_REFERENCE_USES = 1000, 30
 
 
 def chosen_words(table: pl.DataFrame, plan: Plan) -> list[str]:
@@ -47,9 +47,11 @@ def with_encoder(
     by_word = evidence.uses_of(words).partition_by("word", as_dict=True)
     samples = [by_word[word,] for word in words]
     periods, cuts = len(findings.labels), _cuts(findings, words)
-    background = _background(evidence, periods)
-    vectors = _embed([*samples, *background], embedder, plan)
-    scales = [(rows.mean(axis=0), rows.std(axis=0) + 1e-6) for rows in vectors[len(words) :]]
+    reference = _reference(evidence, periods)
+    vectors = _embed([*samples, *reference], embedder, plan)
+    pooled = np.concatenate(vectors)  # stands in for a period with too few words of its own
+    references = [r if len(r) >= FEWEST_REFERENCE_USES else pooled for r in vectors[len(words) :]]
+    scales = [(rows.mean(axis=0), rows.std(axis=0) + 1e-6) for rows in references]
     centres, deviations = np.array(scales).transpose(1, 0, 2)
 
     values, senses = {name: np.full(len(words), np.nan) for name in CONTEXTUAL}, []
@@ -97,11 +99,11 @@ def _cuts(findings: Findings, words: list[str]) -> list[int]:
     return [findings.cut(rows[word]) for word in words]
 
 
-def _background(evidence: Evidence, periods: int) -> list[pl.DataFrame]:
+def _reference(evidence: Evidence, periods: int) -> list[pl.DataFrame]:
     """One use each of many words, in each period: what the vectors are standardised against."""
     lazy = evidence.scan().filter(pl.struct("word", "period").is_first_distinct())
     firsts = lazy.filter(pl.len().over("word") > 1).collect()
-    size = max(BACKGROUND_USES // periods, 200)
+    size = max(REFERENCE_USES // periods, 200)
     tables = (firsts.filter(period=period + 1) for period in range(periods))
     return [table.gather_every(max(1, len(table) // size)).head(size) for table in tables]
 

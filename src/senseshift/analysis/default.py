@@ -31,7 +31,7 @@ from senseshift.spaces.training import Job, vocabulary
 
 VOTERS, LANDMARKS, THRESHOLD = "cos,usage", "stable", 2.0
 SIGNAL_NAMES = ("usage", *SIGNALS)
-SAMPLED_USES = 2000
+TESTED_USES = 2000
 
 
 def from_corpus(parts: Sequence[Part], plan: Plan) -> Outcome:
@@ -54,7 +54,7 @@ def from_corpus(parts: Sequence[Part], plan: Plan) -> Outcome:
     seeds = options.seeds or seeds_for(training, everything.token_count)
     *spaces, pooled = _train(parts, everything, training, seeds, plan)
     usage = find_usage(
-        parts, words, units, pooled, training.window, SAMPLED_USES, plan.checkpoint, workers
+        parts, words, units, pooled, training.window, TESTED_USES, plan.checkpoint, workers
     )
     drift = measure_drift(usage, np.flatnonzero(is_regular), workers)
     tests = run_tests(usage, drift, training.seed, workers)

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -20,7 +20,7 @@ from senseshift.corpus.uses import lots
 from senseshift.spaces.space import Space
 from senseshift.workers import Advance
 
-SAMPLED_USES, REACH = 300, 10
+COLLOCATE_USES, COLLOCATE_REACH = 300, 10
 QUOTE_COLUMNS = ("before", "form", "after")
 
 # Uses kept for a word in all its periods together, and the least in one period.
@@ -42,8 +42,13 @@ class Evidence:
     def uses_of(self, words: Collection[str]) -> pl.DataFrame:
         return self.scan().filter(pl.col("word").is_in(list(words))).collect()
 
+    def without_text(self) -> "Evidence":
+        """Descriptions go too: a short column may be a headline or a post."""
+        documents = self.documents.with_columns(description=pl.lit(""))
+        return replace(self.with_uses(self.scan().drop(QUOTE_COLUMNS)), documents=documents)
+
     def with_uses(self, uses: pl.LazyFrame) -> "Evidence":
-        return Evidence(_parquet(uses), self.collocates, self.documents, self.pooled)
+        return replace(self, uses=_parquet(uses))
 
 
 def gather_evidence(
@@ -63,7 +68,7 @@ def gather_evidence(
 
     units = document_units(parts)
     usage = find_usage(
-        parts, words, units, pooled, REACH, SAMPLED_USES, plan.checkpoint, plan.workers
+        parts, words, units, pooled, COLLOCATE_REACH, COLLOCATE_USES, plan.checkpoint, plan.workers
     )
     numbers, seed = np.arange(len(words)), plan.settings.training.seed
     found = usage.run("Gathering evidence", _gather, numbers, plan.workers, seed, each=(kept,))
@@ -130,11 +135,15 @@ def _gather(usage: Usage, block: Ints, seed: int, kept: Ints, advance: Advance) 
 
 def _bags(usage: Usage, positions: Ints) -> Ints:
     """For each use, the pooled rows of the other words within reach, padded with −1."""
-    tokens, (_, first, end) = usage.corpus.tokens, windows(usage.corpus, positions, REACH)
+    tokens, (_, first, end) = usage.corpus.tokens, windows(usage.corpus, positions, COLLOCATE_REACH)
     near = tokens[
-        np.clip(positions[:, None] + np.arange(-REACH, REACH + 1), first[:, None], end[:, None] - 1)
+        np.clip(
+            positions[:, None] + np.arange(-COLLOCATE_REACH, COLLOCATE_REACH + 1),
+            first[:, None],
+            end[:, None] - 1,
+        )
     ]
-    offsets = np.arange(-REACH, REACH + 1)
+    offsets = np.arange(-COLLOCATE_REACH, COLLOCATE_REACH + 1)
     inside = (offsets >= (first - positions)[:, None]) & (offsets < (end - positions)[:, None])
     return np.where(inside & (near != tokens[positions, None]), usage.contexts.rows[near], -1)
 

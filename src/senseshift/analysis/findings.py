@@ -39,6 +39,15 @@ class Findings:
         label = row.get("change_period")
         return self.labels.index(label) if label else len(self.labels) // 2
 
+    def telling_periods(self, row: Mapping[str, Any]) -> tuple[int | None, int | None]:
+        """On each side of a word's change, the period with a vector and the most uses of it."""
+        cut, has = self.cut(row), [row["word"] in space.index for space in self.spaces]
+        before, after = (
+            max((p for p in side if has[p]), key=lambda p: row[f"count_{p + 1}"] or 0, default=None)
+            for side in (range(cut), range(len(has) - 1, cut - 1, -1))
+        )
+        return before, after
+
     @property
     def reading(self) -> Reading:
         return Reading.from_record(self.run["settings"])
@@ -91,6 +100,8 @@ def load_findings(folder: Path) -> Findings:
         return load_space(folder / "spaces" / str(name))
 
     with RESULT.read(folder) as (run, files):
+        if missing := {"periods", "settings", "tested", "verdict", "warnings"} - run.keys():
+            raise ValueError(f"run.json lacks {min(missing)}")
         evidence = None
         if "uses.parquet" in files:
             uses = (folder / "uses.parquet").read_bytes()

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Integral
+from pathlib import Path
 
 import numpy as np
 
@@ -27,17 +27,17 @@ def read_landmarks(method: Method, reading: Reading) -> Landmarks | None:
     given = method.landmarks
     if given is None or (isinstance(given, str) and given in RULES):
         return given
-    if isinstance(given, int | Integral) or (
-        isinstance(given, str) and given.lstrip("-").isdecimal()
-    ):
+    if isinstance(given, int) or (isinstance(given, str) and given.lstrip("-").isdecimal()):
         return max(0, int(given))
+    if isinstance(given, float) or (isinstance(given, str) and not Path(given).exists()):
+        raise InputError(f"--landmarks is stable, all, a whole number or a file, not {given!r}.")
     return read_words(given, reading)
 
 
 def count_landmarks(landmarks: Landmarks, shared: Collection[str]) -> int:
     if not shared:
         raise InputError(
-            "The two periods have no shared words. Check that they are in one language and "
+            "The periods have no shared words. Check that they are in one language and "
             "spelling, or lower --min-count."
         )
     if isinstance(landmarks, list):

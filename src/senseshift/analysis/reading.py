@@ -4,7 +4,7 @@ import hashlib
 import json
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
-from importlib.metadata import version
+from importlib.metadata import distributions, version
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,8 @@ from senseshift.corpus.sources import describe_source
 from senseshift.errors import collect_notes, note
 from senseshift.options.reading import Reading
 from senseshift.workers import Workers
+
+LIBRARIES = ("senseshift", "numpy", "scipy", "numba", "polars", "scikit-learn")
 
 
 def read_corpus(
@@ -29,10 +31,11 @@ def read_corpus(
     That one goes by the encoded text itself, so models are reused also for a data frame or
     standard input, which must be read again.
     """
-    start = Checkpoint(work.absolute() / "start").then("start", _code_digest())
+    start = Checkpoint.start(work).then("start", _code_digest())
     if reading.tokenizer is None and all("sha256" in source for source in inputs):
         catalog = reading.metadata and describe_source(reading.metadata)
-        stored = start.then("corpus", inputs, reading.record(), catalog)
+        lemmas = [package.version for package in distributions(name="simplemma")]
+        stored = start.then("corpus", inputs, reading.record(), catalog, lemmas)
     else:
         stored = start.then(UNFINISHED, uuid.uuid4().hex)  # swept away when the run ends
 
@@ -46,16 +49,20 @@ def read_corpus(
 
     reused = stored.done
     stored.fill(write)
-    record = json.loads((stored.path / "reading.json").read_bytes())
+    with stored.reading():
+        corpus, record = (
+            Corpus(stored.path),
+            json.loads((stored.path / "reading.json").read_bytes()),
+        )
     for message in record["notes"] if reused else ():
         note(message)
-    return Corpus(stored.path), start.then("text", record["digest"])
+    return corpus, start.then("text", record["digest"])
 
 
 def _code_digest() -> list[str]:
     """Work done by other code is never reused, even under the same version number."""
     package = Path(__file__).parent.parent
-    return [_digest(sorted(package.rglob("*.py"))), *map(version, ("numpy", "numba", "polars"))]
+    return [_digest(sorted(package.rglob("*.py"))), *map(version, LIBRARIES)]
 
 
 def _digest(paths: Iterable[Path]) -> str:

@@ -82,11 +82,14 @@ def with_status(counts: pl.DataFrame) -> pl.DataFrame:
 
 
 def _status(seen: list[pl.Expr]) -> pl.Expr:
+    """A new word is missing from all the earlier half of the periods, a lost one from the later."""
+    half = len(seen) // 2
+    early, late = pl.any_horizontal(seen[:half]), pl.any_horizontal(seen[-half:])
     return (
         pl.when(pl.col("score").is_not_null()).then(pl.lit("scored"))
         .when(~pl.any_horizontal(seen)).then(pl.lit("absent"))
-        .when(~seen[0] & seen[-1]).then(pl.lit("new"))
-        .when(seen[0] & ~seen[-1]).then(pl.lit("lost"))
+        .when(~early & late).then(pl.lit("new"))
+        .when(early & ~late).then(pl.lit("lost"))
         .otherwise(pl.lit("too_rare"))
     )  # fmt: skip
 
@@ -98,6 +101,6 @@ def _note_unscored(table: pl.DataFrame, targets: Sequence[str]) -> None:
             f"{word} ({status})" for word, status in unscored.select("word", "status").rows()
         ]
         note(
-            f"{len(unscored):,} targets are missing from a period and have no score: "
-            f"{listing(reasons)}. Check their spelling, or widen the periods."
+            f"{len(unscored):,} targets have no score, which needs uses in context in two periods: "
+            f"{listing(reasons)}. Check their spelling and the periods."
         )

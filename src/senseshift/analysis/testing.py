@@ -78,7 +78,7 @@ def _test(usage: Usage, block: Ints, drift: Floats, seed: int, advance: Advance)
             counts[row] = tested, cut, draws, exceeding
             sizes[row] = moments(sample, (sample.periods >= cut).astype(np.int64))
             if periods > 2:
-                gradual[row] = is_gradual(*sample.period_means(periods), cut)
+                gradual[row] = is_gradual(*sample.centred().period_means(periods), cut)
         courses[row] = trajectory(sample, periods)
         advance(1)
     return {

@@ -1,16 +1,19 @@
 """Decides what is permuted: documents, the units of a column, or blocks of a single text."""
 
 from collections.abc import Sequence
+from math import comb
 
 import numpy as np
 import polars as pl
 
+from senseshift.arrays import Ints
 from senseshift.change.samples import FEWEST_UNITS
 from senseshift.corpus.encoded import Part
 from senseshift.corpus.periods import column
 from senseshift.corpus.uses import Units
 from senseshift.errors import InputError, listing, note
 
+FEW_DEALS = 1000
 BLOCKS, SHORTEST_BLOCK, LONGEST_BLOCK = 100, 20, 20_000
 
 
@@ -24,12 +27,33 @@ def make_units(parts: Sequence[Part], unit: str | None, stratify: str | None) ->
             "sentences were shuffled, the p-values are too small."
         )
     name = f"documents of each {unit}" if unit else "blocks of text" if undivided else "documents"
-    return _units(parts, undivided, unit, stratify), name
+    units = _units(parts, undivided, unit, stratify)
+    _note_too_few(parts, np.bincount(units.periods, minlength=len(parts)), name)
+    return units, name
 
 
 def document_units(parts: Sequence[Part]) -> Units:
     """The plainest units, to spread a sample over."""
     return _units(parts, _undivided(parts), None, None)
+
+
+def _note_too_few(parts: Sequence[Part], sizes: Ints, name: str) -> None:
+    total, before = int(sizes.sum()), np.cumsum(sizes)[:-1]
+    fewer = np.minimum(before, total - before)
+    # A deal and its mirror image tie, where the sides are of one size.
+    deals = comb(total, int(min(fewer.max(), 20))) // (1 + (2 * int(fewer.max()) == total))
+    if deals < FEW_DEALS:
+        note(
+            f"There are only {total} units ({name}), so no p-value can be much under "
+            f"{1 / deals:.2g} and few or no words can be marked, whatever changed. Give more, "
+            "smaller documents."
+        )
+    barred = [part.label for part, n in zip(parts[1:], fewer, strict=True) if n < FEWEST_UNITS]
+    if barred and len(parts) > 2:
+        note(
+            f"No change can be dated to {listing(barred)}: a date needs {FEWEST_UNITS} units "
+            f"({name}) on each side."
+        )
 
 
 def _undivided(parts: Sequence[Part]) -> list[Part]:
@@ -61,25 +85,36 @@ def _units(
             note(f"{missing:,} documents have no {name!r}, so {fate}.")
         return values.str.to_lowercase()
 
+    spans = spans.with_columns(name=labels(unit, "--unit"), stratum=labels(stratify, "--stratify"))
+    # Two periods can share an author safely, as the halves fall on opposite sides. More cannot.
+    period = pl.col("period") if len(parts) == 2 else pl.lit(0).alias("period")
     own = pl.when(pl.col("name").is_null()).then("start")
+    spans = spans.with_columns(unit=pl.struct(period, "name", own).rank("dense"))
+    if spanning := spans.filter(pl.col("period").n_unique().over("unit") > 1)["unit"].n_unique():
+        note(
+            f"{spanning:,} values of {unit!r} span periods. The test, the dates and the "
+            "trajectories put each in the period that holds most of its text."
+        )
     spans = (
-        spans.with_columns(name=labels(unit, "--unit"), stratum=labels(stratify, "--stratify"))
-        .with_columns(unit=pl.struct("period", "name", own).rank("dense"))
-        .with_columns(size=(pl.col("end") - pl.col("start")).sum().over("unit", "stratum"))
-        # An author of several genres goes with the one that holds most of their text.
-        .with_columns(pl.col("stratum").sort_by("size", "start").last().over("unit"))
+        (_by_majority(_by_majority(spans, "period"), "stratum") if unit else spans)
         .with_columns(pl.col("stratum").fill_null("").rank("dense"))
         .with_columns(unit=pl.struct("stratum", "unit").rank("dense") - 1)
         .sort("unit", "start")
     )
     each = spans.unique("unit", keep="first", maintain_order=True)
-    if each.group_by("stratum").agg(pl.col("period").n_unique())["period"].max() == 1:
+    if stratify and each.group_by("stratum").agg(pl.col("period").n_unique())["period"].max() == 1:
         raise InputError(
             f"No value of {stratify!r} occurs in two periods, so nothing can be permuted within "
             "one. Give --stratify a column that cuts across the periods, such as genre."
         )
     arrays = spans.select("start", "end", "unit"), each["period"], each["stratum"]
     return Units(*(np.array(values.to_numpy(), np.int64, order="C") for values in arrays))
+
+
+def _by_majority(spans: pl.DataFrame, name: str) -> pl.DataFrame:
+    """Give all of a unit the value that most of its text has."""
+    sized = spans.with_columns(size=(pl.col("end") - pl.col("start")).sum().over("unit", name))
+    return sized.with_columns(pl.col(name).sort_by("size", "start").last().over("unit"))
 
 
 def _spans(part: Part, block: int | None) -> pl.DataFrame:

@@ -119,8 +119,10 @@ def measure_drift(usage: Usage, words: Ints, workers: Workers) -> Floats:
 
 
 def _drift(usage: Usage, block: Ints, advance: Advance) -> Arrays:
-    sums = np.zeros((1, usage.period_count, 2 * usage.contexts.vectors.shape[1] + 1))
+    sums = np.zeros((1, usage.period_count, 2 * usage.contexts.vectors.shape[1] + 2))
     for word in block:
-        sums += drift_sums(*usage.sample(word).period_means(usage.period_count))
+        # A new mix of strata is no drift: taking it out would set the periods apart within each.
+        for stratum in usage.sample(word).by_stratum():
+            sums += drift_sums(*stratum.period_means(usage.period_count))
         advance(1)
     return {"sums": sums}

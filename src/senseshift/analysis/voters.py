@@ -38,10 +38,10 @@ def choose_voters(
 def measure(signals: Mapping[str, Signal], pair: Aligned) -> dict[str, Floats]:
     values = {name: np.asarray(signal(pair), float) for name, signal in signals.items()}
     for name, column in values.items():
-        if column.shape != (len(pair.words),):
+        if column.shape != (len(pair.words),) or np.isinf(column).any():
             raise InputError(
                 f"The signal {name!r} gave values of shape {column.shape}. It must give one "
-                f"number for each of the {len(pair.words):,} words."
+                f"finite number, or NaN, for each of the {len(pair.words):,} words."
             )
     return values
 

@@ -32,7 +32,7 @@ def check(corpus: Source, **options: Any) -> dict[str, Any]:
     reading, training, testing, running = sort_options(options, *CHECK_GROUPS, Running)
     settings = Settings(reading, Division(), training, Method(**vars(testing)))
     with workspace(running, RESULT, None) as (work, workers), collect_notes() as notes:
-        plan = make_plan(settings, Checkpoint(work / "start"), workers)
+        plan = make_plan(settings, Checkpoint.start(work), workers)
 
         def analyse(parts: Sequence[Part]) -> pl.DataFrame:
             checkpoint = plan.checkpoint.then("text", parts[0].corpus.folder.name)

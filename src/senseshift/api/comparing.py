@@ -53,10 +53,12 @@ def _analyse(
     *chosen, running = sort_options(options, *groups, Running)
     settings = Settings(*chosen)
     with workspace(running, RESULT, output, sources) as (work, workers):
-        result = Result(analysis.compare(sources, settings, work, workers))
-        if output is not None:
-            workers.stage("Writing the report")
-            result.save(output)
-        if settings.method.no_quotes:
-            forget(work, "corpus", "uses", "gather")
+        try:
+            result = Result(analysis.compare(sources, settings, work, workers))
+            if output is not None:
+                workers.stage("Writing the report")
+                result.save(output)
+        finally:
+            if settings.method.no_quotes:
+                forget(work, "corpus", "uses", "gather")
     return result

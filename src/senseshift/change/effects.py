@@ -25,10 +25,12 @@ class Effects(NamedTuple):
 
 
 def moments(sample: Sample, sides: Ints) -> Floats:
-    """What `effects` needs to set the units of side 0 against those of side 1."""
+    """What `effects` needs to set side 0 against side 1. Side 2 is left out."""
     centres, out = np.zeros((2, sample.means.shape[1]), np.float32), np.zeros(MOMENTS)
-    totals = np.bincount(sides, sample.weights)
-    _moments(sample.means, sample.weights / totals[sides], sides, centres, out)
+    means, weights, *_ = sample.balanced(sides)
+    if weights.any():
+        totals = np.maximum(np.bincount(sides, weights), 1e-9)
+        _moments(means, weights / totals[sides], sides, centres, out)
     return out
 
 
@@ -102,11 +104,11 @@ def _moments(means: Floats, shares: Floats, sides: Ints, centres: Floats, out: F
         spread = own = other = np.float32(0)
         for i in range(means.shape[1]):
             # A lone unit cannot be told from noise at all.
-            residual = means[unit, i] - centres[side, i] if share < 1 else means[unit, i]
+            residual = means[unit, i] - centres[side, i] if share < 0.999 else means[unit, i]
             spread += residual * residual
             own += residual * centres[side, i]
             other += residual * centres[1 - side, i]
-        leverage = share / (1 - share) if share < 1 else 1.0
+        leverage = share / (1 - share) if share < 0.999 else 1.0
         out[2] += share * leverage * spread
         on_distance, on_lengths = 2 * leverage * (own - other), 2 * leverage * own
         out[3] += on_distance**2

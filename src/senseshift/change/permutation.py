@@ -24,8 +24,8 @@ class Shuffled(NamedTuple):
 
 def shuffle(sample: Sample, cuts: Ints, seed: int, least: int, most: int, enough: int) -> Shuffled:
     """Deal within strata `least` times, and on up to `most` until `enough` deals exceed."""
-    means, weights, periods, strata = sample
-    rows = ((means - weights @ means / weights.sum()) * weights[:, None]).astype(np.float32)
+    means, weights, periods, strata = sample.centred()
+    rows = (means * weights[:, None]).astype(np.float32)
     scalars = np.column_stack([weights, np.einsum("ij,ij->i", rows, rows)])
 
     # The largest period's sums follow from the others', so its places are never dealt.

@@ -26,15 +26,36 @@ class Sample(NamedTuple):
         return shares @ self.means / np.maximum(weights, 1)[:, None], weights
 
     def without(self, drift: Floats) -> "Sample":
-        """Less each period's drift, and less what sets one stratum apart from another."""
-        means = self.means - drift[self.periods]
-        if len(means) and self.strata[0] != self.strata[-1]:
-            _, starts, sizes = np.unique(self.strata, return_index=True, return_counts=True)
-            sums = np.add.reduceat(means * self.weights[:, None], starts)
-            weights = np.add.reduceat(self.weights, starts)
-            offsets = sums / weights[:, None] - sums.sum(axis=0) / weights.sum()
-            means -= np.repeat(offsets, sizes, axis=0)
-        return self._replace(means=means)
+        return self._replace(means=self.means - drift[self.periods])
+
+    def by_stratum(self) -> list["Sample"]:
+        cuts = np.flatnonzero(np.diff(self.strata)) + 1
+        if not len(cuts):
+            return [self]
+        return [Sample(*arrays) for arrays in zip(*(np.split(a, cuts) for a in self), strict=True)]
+
+    def centred(self) -> "Sample":
+        """Less each stratum's mean, which no deal within strata can alter."""
+        rows = [s.means - s.weights @ s.means / s.weights.sum() for s in self.by_stratum()]
+        return self._replace(means=np.concatenate(rows))
+
+    def balanced(self, sides: Ints) -> "Sample":
+        """Reweighted so that sides 0 and 1 have one mix of strata, and with the strata made level.
+
+        A stratum counts by how much it has on both sides, so one with a single side drops out.
+        """
+        if self.strata[0] == self.strata[-1]:
+            return self
+        strata = np.unique(self.strata, return_inverse=True)[1]
+        cells = np.zeros((strata[-1] + 1, 3))
+        np.add.at(cells, (strata, sides), self.weights)
+        shared = cells[:, 0] * cells[:, 1] / np.maximum(cells[:, 0] + cells[:, 1], 1)
+        shares = self.weights / cells[strata, sides] * (sides < 2)
+        levels = np.zeros((len(cells), self.means.shape[1]))
+        np.add.at(levels, strata, self.means * shares[:, None] / 2)
+        levels -= shared @ levels / max(shared.sum(), 1e-9)
+        means = (self.means - levels[strata]).astype(np.float32)
+        return self._replace(means=means, weights=shares * shared[strata])
 
     def cuts(self, fewest: int) -> Ints:
         """The periods that have the word, with enough units both before and from there on."""

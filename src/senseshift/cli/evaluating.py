@@ -51,7 +51,7 @@ def evaluate(
     )
     if figures["majority_accuracy"] is not None:
         say(f"Always answering the larger class has accuracy {figures['majority_accuracy']:.3f}.")
-    say(f"{figures['scored']} of {figures['total']} judged words have a {figures['column']}.")
+    say(f"{figures['scored']} of {figures['total']} judged words ranked, by {figures['column']}.")
     if binary and not figures["tested"]:
         say(UNTESTED)
 
@@ -75,8 +75,10 @@ def landmarks(
 
     plot = plot or folder / "landmarks.png"
     check_figure_name(plot)
+    result = load_result(folder)
+    plot.parent.mkdir(parents=True, exist_ok=True)
     with progress_bars() as progress:
-        curve = load_result(folder).landmarks(
+        curve = result.landmarks(
             graded=graded,
             binary=binary,
             signals=signals,

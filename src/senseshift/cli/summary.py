@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from senseshift.analysis.findings import ranked
+from senseshift.analysis.findings import Findings, ranked
 from senseshift.api.result import Result
 from senseshift.cli.console import out, print_json, print_table, say
 
@@ -38,11 +38,11 @@ def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
     ends = (
         [f"near it in {p['label']}" for p in run["periods"]]
         if len(run["periods"]) == 2
-        else ["near it at first", "near it at last"]
+        else ["near it before", "near it after"]
     )
     print_table(
         ["#", "word", score, "changed", *ends],
-        [_line(n, row, score) for n, row in enumerate(rows, 1)],
+        [_line(n, row, score, result._findings) for n, row in enumerate(rows, 1)],
     )
     out.print()
     for status in ("new", "lost"):
@@ -52,17 +52,17 @@ def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
     say(f"Open {folder / 'report.html'} for the evidence. The table is in {folder / 'changes.csv'}")
 
 
-def _line(number: int, row: Mapping[str, Any], score: str) -> list[object]:
+def _line(number: int, row: Mapping[str, Any], score: str, findings: Findings) -> list[object]:
     when = row.get("change_point")
     verdict = (
         str(when if when is not None else row.get("change_period") or "yes")
         if row["changed"]
         else "no"
     )
-    near = [", ".join(words) for words in row["neighbors"]]
-    if len(near) > 2:
-        near = [words for words in near if words] or [""]
-    return [number, row["word"], row[score], verdict, near[0], near[-1]]
+    near = (
+        "" if p is None else ", ".join(row["neighbors"][p]) for p in findings.telling_periods(row)
+    )
+    return [number, row["word"], row[score], verdict, *near]
 
 
 def _neighbors(result: Result, word: str) -> list[list[str]]:

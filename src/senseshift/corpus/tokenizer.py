@@ -80,7 +80,7 @@ def lemmatizer(language: str) -> Callable[[str], str]:
         from simplemma import Lemmatizer
     except ImportError:
         raise InputError(
-            "--lemmatize needs simplemma. Install it with: pip install 'senseshift[lemma]'"
+            "--lemmatize needs simplemma. Install it with: pip install simplemma"
         ) from None
     lemma = partial(Lemmatizer(cache_max_size=1 << 19).lemmatize, lang=language.lower())
     try:

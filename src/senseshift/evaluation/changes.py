@@ -31,12 +31,12 @@ def ranking_column(table: pl.DataFrame, column: str | None) -> str:
 def evaluate(table: pl.DataFrame, gold: Gold, column: str | None = None) -> dict[str, Any]:
     """Words without a score count against the coverage, and take no part in the other figures."""
     column = ranking_column(table, column)
-    scores, verdicts = _by_word(table, column), _by_word(table, "changed")
+    scores, verdicts = _by_word(table, column), _by_word(table.drop_nulls(column), "changed")
     missing = [written for word, written in gold.written.items() if word not in scores]
     total = len(gold.written)
     if len(missing) == total:
         raise InputError(
-            f"None of the judged words has a {column}: {listing(missing, 5)}. Check that they are "
+            f"No judged word has any {column}: {listing(missing, 5)}. Check that they are "
             "spelled as in the corpus, and name them with --targets when you compare."
         )
     if missing:

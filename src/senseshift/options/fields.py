@@ -41,6 +41,8 @@ class Options:
         for declared in fields(self):
             if (value := getattr(self, declared.name)) is not None:
                 _check(flag(declared.name), value, declared.metadata)
+                if isinstance(value, Real):  # NumPy's numbers become Python's
+                    object.__setattr__(self, declared.name, _plain(value))
 
     def with_defaults(self, **defaults: Any) -> Self:
         unset = {name: value for name, value in defaults.items() if getattr(self, name) is None}

@@ -19,7 +19,7 @@ from senseshift.report.uses import Background, WordUses
 from senseshift.spaces.nearest import unit_rows
 from senseshift.spaces.space import suggest
 
-BACKGROUND_USES = 10_000
+DRIFT_USES = 10_000
 COURSE = ("distance", "distance_low", "distance_high")
 
 
@@ -81,7 +81,7 @@ class Explainer:
                         if name not in ("word", "noise") and vote is not None
                     ],
                     "periods": periods,
-                    **self._move(word, near),
+                    **self._move(word, near, *findings.telling_periods(row)),
                     "senses": uses[word].senses(range(cut), range(cut, len(near)))
                     if word in uses
                     else [],
@@ -130,13 +130,14 @@ class Explainer:
             found[word] = [space.words[row] for row in best[np.argsort(-similarities[best])]]
         return found
 
-    def _move(self, word: str, near: list[list[str]]) -> dict[str, Any]:
-        """From the first period that has a vector for the word to the last."""
-        present = [period for period, words in enumerate(near) if words]
-        if len(present) < 2:
+    def _move(
+        self, word: str, near: list[list[str]], before: int | None, after: int | None
+    ) -> dict[str, Any]:
+        if before is None or after is None:
             return {"neighbors": None, "map": []}
-        changes = lost_kept_gained(near[present[0]], near[present[-1]])
-        homes = {"lost": present[0], "kept": present[-1], "gained": present[-1]}
+        present = [period for period, words in enumerate(near) if words]
+        changes = lost_kept_gained(near[before], near[after])
+        homes = {"lost": before, "kept": after, "gained": after}
         path = {
             wording.period(self.findings.labels[period]): self._vector(period, word)
             for period in present
@@ -160,10 +161,7 @@ class Explainer:
             evidence.pooled.matrix * rarity_weights(frequencies)[:, None], np.float32
         )
         sample = (
-            evidence.scan()
-            .select("period", "context")
-            .head(BACKGROUND_USES * len(periods))
-            .collect()
+            evidence.scan().select("period", "context").head(DRIFT_USES * len(periods)).collect()
         )
         sampled = bag_vectors(sample["context"].to_list(), vectors)
         members = (sample["period"].to_numpy() == np.arange(1, len(periods) + 1)[:, None]).astype(

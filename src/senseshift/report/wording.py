@@ -7,7 +7,8 @@ from typing import Any
 STATUS = {
     "new": "New: not found at first, so there is no earlier meaning to compare.",
     "lost": "Lost: not found at the end, so there is no later meaning to compare.",
-    "too_rare": "Too rare to score. Name it with --targets, or lower --min-count.",
+    "too_rare": "Too rare to score: two periods must have it in context, --min-count times each "
+    "or once if it is among the --targets.",
     "absent": "Absent: not found in any period.",
 }
 SIGNALS = {
@@ -28,10 +29,13 @@ def verdict(word: Mapping[str, Any]) -> str:
         return STATUS[word["status"]]
     text = "Changed" if word["changed"] else "Not marked as changed"
     if word["changed"] and word.get("change_period"):
-        text += f" at {period(word['change_period'])}" + {
-            "abrupt": ", abruptly",
-            "gradual": ", gradually",
-        }.get(word["shape"], "")
+        text += (
+            f" at {word['change_period'] if word['change_point'] is None else word['change_point']}"
+            + {
+                "abrupt": ", abruptly",
+                "gradual": ", gradually",
+            }.get(word["shape"], "")
+        )
     text += "" if word["tested"] else " (untested)"
     text += ". Rank {rank:,}, score {score:.3f}".format(**word)
     if word.get("encoder_score") is not None:

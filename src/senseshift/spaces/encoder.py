@@ -109,7 +109,7 @@ class Embedder:
     def embed(self, uses: Sequence[Use], pooling: str, advance: Advance) -> Floats:
         """A row for each use. Uses of like length share a batch, so that little is padding."""
         with self._loading:
-            model, items = self._model, self.tokenize(uses)
+            model, items = self._model, self.tokenize(uses) if uses else []
         budget = CPU_BATCH_TOKENS if self.device == "cpu" else GPU_BATCH_TOKENS
         order = sorted(range(len(items)), key=lambda number: -len(items[number].ids))
         vectors = np.zeros((len(items), self.config.hidden_size), np.float32)
@@ -200,7 +200,8 @@ def _device(asked: str | None) -> str:
         "cpu": True,
     }
     usable = [name for name in present if present[name]]
-    if asked and asked.partition(":")[0] not in usable:
+    usable += [f"cuda:{number}" for number in range(torch.cuda.device_count())]
+    if asked and asked not in usable:
         raise InputError(
             f"--device {asked} is not available here. Choose from {', '.join(usable)}."
         )
