@@ -38,7 +38,7 @@ ABLATIONS = {
     "With `centroid`": ({"signals": "cos,usage,centroid"}, {}),
     "With `freq`": ({"signals": "cos,usage,freq"}, {}),
     "All words as landmarks": ({"landmarks": "all"}, {}),
-    "One training, not three": ({"seeds": 1}, {}),
+    "One training": ({"seeds": 1}, {}),
     "Drift left in": (
         {},
         {"measure_drift": lambda *given: measure_drift(*given).mean(0)[None].repeat(2, 0)},
@@ -118,19 +118,26 @@ def alarms(parts, scores):
     )
 
 
-def controls(data):
+def control(name, source):
     rows = []
-    for name, source in (("State of the Union", addresses()), ("Wikipedia", data / WIKIPEDIA)):
-        with encoded(source) as corpus:
-            for shares in ((1, 1), (10, 1)):
-                figures = []
-                for seed in SEEDS:
-                    random = np.random.default_rng(seed)
-                    parts = within(deal(corpus, shares, random), five_million(corpus, random))
-                    figures.append(alarms(parts, analyse(parts, seed=seed)))
-                rows.append([name, "{}:{}".format(*shares), *np.mean(figures, axis=0)])
+    with encoded(source) as corpus:
+        for shares in ((1, 1), (10, 1)):
+            figures = []
+            for seed in SEEDS:
+                random = np.random.default_rng(seed)
+                parts = within(deal(corpus, shares, random), five_million(corpus, random))
+                figures.append(alarms(parts, analyse(parts, seed=seed)))
+            rows.append([name, "{}:{}".format(*shares), *np.mean(figures, axis=0)])
     headers = ["Corpus", "Split", "p ≤ .05, %", "Changed, %", "Spearman", "Pearson"]
     table("No change; the last two are of score with log frequency", headers, rows)
+
+
+def addresses_control(data):
+    control("State of the Union", addresses())
+
+
+def wikipedia_control(data):
+    control("Wikipedia", data / WIKIPEDIA)
 
 
 def topic_halves(corpus, documents, seed):
@@ -224,4 +231,4 @@ def stability(data):
 
 if __name__ == "__main__":
     logging.disable()
-    run_parts(__doc__, ranking, controls, planted, stability)
+    run_parts(__doc__, ranking, addresses_control, wikipedia_control, planted, stability)

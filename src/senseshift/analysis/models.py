@@ -54,8 +54,10 @@ def epochs_for(tokens: float) -> int:
 
 
 def seeds_for(training: Training, tokens: int) -> int:
-    """One training of a very large corpus varies little, and counting does not vary at all."""
-    return 1 if tokens > 50_000_000 or training.model == "counts" else 3
+    """The less text, the more its trainings differ. Counting does not vary at all."""
+    if training.model == "counts" or tokens > 50_000_000:
+        return 1
+    return 3 if tokens > 3_000_000 else 6
 
 
 def _seed(seed: int, number: int) -> int:
