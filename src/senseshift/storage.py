@@ -22,7 +22,7 @@ VIEWS = ("changes.csv", "report.html")
 
 
 @dataclass(frozen=True)
-class Format:
+class FolderKind:
     name: str
     manifest: str
     version: int
@@ -137,8 +137,8 @@ class Format:
         shutil.rmtree(ready, ignore_errors=True)
 
 
-RESULT = Format("result", "run.json", 1)
-SPACE = Format("space", "space.json", 1)
+RESULT = FolderKind("result", "run.json", 1)
+SPACE = FolderKind("space", "space.json", 1)
 
 
 def steps_in(work: Path) -> list[Path]:

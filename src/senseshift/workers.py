@@ -18,7 +18,7 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 Advance = Callable[[float], None]
 """Called with each amount of work done."""
@@ -51,7 +51,7 @@ class Workers:
 
         return advance
 
-    def finish(self, tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+    def finish(self, tasks: Iterable[Callable[[], Value]]) -> Iterator[Value]:
         """Give the tasks' results as they come. The first failure is raised when it happens."""
         pending = {self.executor.submit(task) for task in tasks}
         while pending:
@@ -59,9 +59,9 @@ class Workers:
                 pending.remove(future)
                 yield future.result()
 
-    def run(self, tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+    def run(self, tasks: Iterable[Callable[[], Value]]) -> Iterator[Value]:
         """Give the tasks' results in order, holding only a few tasks at a time."""
-        pending: deque[Future[Result]] = deque()
+        pending: deque[Future[Value]] = deque()
         for task in tasks:
             pending.append(self.executor.submit(task))
             if len(pending) > 2 * self.count:
@@ -70,7 +70,7 @@ class Workers:
             yield _first_done([pending.popleft()]).pop().result()
 
 
-def _first_done(futures: Collection[Future[Result]]) -> set[Future[Result]]:
+def _first_done(futures: Collection[Future[Value]]) -> set[Future[Value]]:
     """Wakes now and then: Ctrl-C cannot end a plain wait on Windows, nor once Polars is loaded."""
     while not (done := wait(futures, 0.1, FIRST_COMPLETED).done):
         pass

@@ -129,6 +129,11 @@ def test_mistakes(source, options, message):
         counts(source, **options)
 
 
+def test_options_that_counting_has_no_use_for_are_named():
+    space = counts(["a b"], epochs=3, negative=2, window=2)
+    assert space.record["warnings"] == ["This model has no use for --negative, --epochs."]
+
+
 def test_other_models_refuse_a_weighting():
     with pytest.raises(InputError, match="only with --model counts"):
         senseshift.train(["a b"], weighting="ppmi")

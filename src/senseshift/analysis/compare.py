@@ -74,6 +74,7 @@ def make_plan(settings: Settings, checkpoint: Checkpoint, workers: Workers) -> P
         raise InputError("To compare with a transformer, give --encoder and leave out --model.")
     if options.candidates != Method.candidates and not settings.encoder.encoder:
         raise InputError("--candidates has an effect only with --encoder.")
+    settings.training.note_unused()
     signals = method.VOTERS if options.signals is None else options.signals
     landmarks = read_landmarks(options, settings.reading)
     return Plan(
@@ -207,9 +208,7 @@ def _findings(
         table=table,
         spaces=outcome.spaces,
         vocabulary=counts,
-        votes=scores.select("word", **{n: pl.Series(v) for n, v in outcome.votes.items()}).fill_nan(
-            None
-        ),
+        votes=pl.DataFrame({"word": scores["word"], **outcome.votes}).fill_nan(None),
         trajectories=trajectories(table, scores["word"], courses, periods) if courses else None,
         run={
             "command": "timeline" if courses else "compare",

@@ -105,7 +105,7 @@ def _train(
         Job(
             part,
             np.zeros(0, np.int64) if part in thin else vocabulary(part, min_count),
-            training.with_defaults(epochs=epochs_for(size)),
+            training.with_epochs(epochs_for(size)),
             plan.settings.reading,
         )
         for part, size in (sizes | {everything: everything.token_count}).items()
@@ -129,9 +129,8 @@ def _vote(
     courses = None
     if cuts is None:
         distances, cuts = vector_courses(spaces, words)
-        courses = Courses(
-            cuts, np.full(len(words), np.nan), distances, distances * np.nan, distances * np.nan
-        )
+        unknown = np.full(distances.shape, np.nan)
+        courses = Courses(cuts, unknown[:, 0], distances, unknown, unknown)
     sides = split_at(spaces, words, np.maximum(cuts, 1))
     signals = {name: SIGNALS[name] for name in SIGNALS if name == "cos" or name in plan.voters}
     pair = sides.for_signals(plan.settings.method.neighbors, plan.workers)
@@ -146,9 +145,8 @@ def _vote(
         if name in ("cos", "map", "centroid") and sides.counts is not None:
             judged = beyond_rarity(judged, list(sides.counts), regular)
         votes[name] = vote(judged, judged[regular])
-    threshold = (
-        THRESHOLD if plan.settings.method.threshold is None else plan.settings.method.threshold
-    )
+    given = plan.settings.method.threshold
+    threshold = THRESHOLD if given is None else given
     score, bar = soft_vote(votes.values()), threshold / (threshold + 1)
     untested = dict.fromkeys(TEST_COLUMNS, np.full(len(words), np.nan))
     return Outcome(

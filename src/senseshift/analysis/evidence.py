@@ -15,8 +15,8 @@ from senseshift.change.collocates import collocates
 from senseshift.checkpoints import Arrays
 from senseshift.corpus.encoded import Part
 from senseshift.corpus.periods import column
-from senseshift.corpus.quotes import cite, quote, windows
-from senseshift.corpus.uses import lots
+from senseshift.corpus.quotes import cite, quote
+from senseshift.corpus.uses import lots, windows
 from senseshift.spaces.space import Space
 from senseshift.workers import Advance
 
@@ -108,18 +108,15 @@ def _gather(usage: Usage, block: Ints, seed: int, kept: Ints, advance: Advance) 
 
     groups = words * usage.period_count + periods
     order = np.lexsort((lots(positions, seed) / weights, groups))
-    places = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
-    chosen = order[places < kept[words[order] - block[0]]]
+    chosen = order[_places(groups[order]) < kept[words[order] - block[0]]]
     context = pl.Series(np.sort(bags[chosen], axis=1)).arr.to_list()
+    documents = np.searchsorted(corpus.document_starts, positions[chosen], side="right") - 1
     uses = pl.DataFrame(
         {
             "word": words[chosen],
-            "use": (np.arange(len(chosen)) - np.searchsorted(words[chosen], words[chosen])).astype(
-                np.int32
-            ),
+            "use": _places(words[chosen]).astype(np.int32),
             "period": (periods[chosen] + 1).astype(np.int32),
-            "document": np.searchsorted(corpus.document_starts, positions[chosen], side="right")
-            - 1,
+            "document": documents,
             "context": context.list.eval(pl.element().filter(pl.element() >= 0)),
             **quote(corpus, positions[chosen]).to_dict(),
         }
@@ -133,19 +130,20 @@ def _gather(usage: Usage, block: Ints, seed: int, kept: Ints, advance: Advance) 
     }
 
 
+def _places(groups: Ints) -> Ints:
+    """Each item's place in its group. The groups are sorted."""
+    return np.arange(len(groups)) - np.searchsorted(groups, groups)
+
+
 def _bags(usage: Usage, positions: Ints) -> Ints:
     """For each use, the pooled rows of the other words within reach, padded with −1."""
-    tokens, (_, first, end) = usage.corpus.tokens, windows(usage.corpus, positions, COLLOCATE_REACH)
-    near = tokens[
-        np.clip(
-            positions[:, None] + np.arange(-COLLOCATE_REACH, COLLOCATE_REACH + 1),
-            first[:, None],
-            end[:, None] - 1,
-        )
-    ]
-    offsets = np.arange(-COLLOCATE_REACH, COLLOCATE_REACH + 1)
-    inside = (offsets >= (first - positions)[:, None]) & (offsets < (end - positions)[:, None])
-    return np.where(inside & (near != tokens[positions, None]), usage.contexts.rows[near], -1)
+    tokens = usage.corpus.tokens
+    _, first, end = windows(usage.corpus.sentence_starts, positions, COLLOCATE_REACH)
+    places = positions[:, None] + np.arange(-COLLOCATE_REACH, COLLOCATE_REACH + 1)
+    inside = np.clip(places, first[:, None], end[:, None] - 1)
+    near = tokens[inside]
+    counted = (places == inside) & (near != tokens[positions, None])
+    return np.where(counted, usage.contexts.rows[near], -1)
 
 
 def _parquet(table: pl.LazyFrame) -> bytes:

@@ -50,10 +50,8 @@ def read_corpus(
     reused = stored.done
     stored.fill(write)
     with stored.reading():
-        corpus, record = (
-            Corpus(stored.path),
-            json.loads((stored.path / "reading.json").read_bytes()),
-        )
+        corpus = Corpus(stored.path)
+        record = json.loads((stored.path / "reading.json").read_bytes())
     for message in record["notes"] if reused else ():
         note(message)
     return corpus, start.then("text", record["digest"])

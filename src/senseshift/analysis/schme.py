@@ -23,7 +23,8 @@ SIGNAL_NAMES = tuple(SIGNALS)
 
 
 def from_corpus(parts: Sequence[Part], plan: Plan) -> Outcome:
-    training = plan.settings.training.with_defaults(dim=DIM, min_count=MIN_COUNT, epochs=EPOCHS)
+    training = plan.settings.training.with_defaults(dim=DIM, min_count=MIN_COUNT)
+    training = training.with_epochs(EPOCHS)
     old, new = (vocabulary(part, training.min_count, plan.targets) for part in parts)
     shared = [parts[0].corpus.words[word] for word in set(old) & set(new)]
     check_landmark_count(count_landmarks(plan.landmarks, shared), training.dim or DIM)

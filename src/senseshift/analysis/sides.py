@@ -34,10 +34,8 @@ def align_all(spaces: Sequence[Space], landmarks: Landmarks) -> tuple[list[Space
 def merge(spaces: Sequence[Space]) -> Space:
     """The sum of aligned spaces, with all their words."""
     words = list(dict.fromkeys(word for space in spaces for word in space.words))
-    matrix, counts = (
-        np.zeros((len(words), spaces[0].dim), np.float32),
-        np.zeros(len(words), np.int64),
-    )
+    matrix = np.zeros((len(words), spaces[0].dim), np.float32)
+    counts = np.zeros(len(words), np.int64)
     for space in spaces:
         has, rows = _lookup(space, words)
         matrix[has] += space.matrix[rows]

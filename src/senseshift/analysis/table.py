@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from senseshift.change.contextual import CONTEXTUAL
 from senseshift.corpus.encoded import Part
 from senseshift.errors import listing, note
 from senseshift.spaces.space import Space
@@ -13,6 +14,7 @@ TEST_COLUMNS = ("p_value", "q_value", "effect", "effect_low", "effect_high")
 RESERVED_COLUMNS = (
     *LEADING_COLUMNS,
     *("count_1", "count_2", "documents_1", "documents_2", "encoder_score", "noise"),
+    *CONTEXTUAL,
     *("change_point", "change_period", "shape"),
     *TEST_COLUMNS,
 )

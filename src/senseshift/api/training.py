@@ -40,6 +40,7 @@ def train(corpus: Source, *, output: str | os.PathLike[str] | None = None, **opt
             "--encoder FacebookAI/xlm-roberta-base"
         )
     with workspace(running, SPACE, output, [corpus]) as (work, workers), collect_notes() as notes:
+        training.note_unused()
         inputs = [describe_source(corpus)]
         if training.design == "pairs":
             advance = workers.stage("Counting pairs", 1)
@@ -72,9 +73,8 @@ def default_training(training: Training, tokens: int) -> Training:
         if training.dim:
             raise InputError("An encoder has its own dimensions: leave out --dim.")
         return training.with_defaults(min_count=5)
-    return training.with_defaults(
-        dim=100, min_count=5, epochs=10 if training.model == "glove" else 5
-    )
+    epochs = 10 if training.model == "glove" else 5
+    return training.with_defaults(dim=100, min_count=5, epochs=epochs)
 
 
 def _trained(job: Job, workers: Workers) -> Space:

@@ -11,14 +11,14 @@ from senseshift.checkpoints import UNFINISHED, forget
 from senseshift.corpus.sources import as_path
 from senseshift.errors import InputError
 from senseshift.options.running import Running
-from senseshift.storage import Format, steps_in
+from senseshift.storage import FolderKind, steps_in
 from senseshift.workers import Workers, local_workers
 
 
 @contextmanager
 def workspace(
     running: Running,
-    kind: Format,
+    kind: FolderKind,
     output: str | os.PathLike[str] | None,
     sources: Sequence[object] = (),
 ) -> Iterator[tuple[Path, Workers]]:
@@ -38,7 +38,7 @@ def workspace(
 
 
 @contextmanager
-def _claimed(kind: Format, folder: Path, sources: Sequence[object]) -> Iterator[Path]:
+def _claimed(kind: FolderKind, folder: Path, sources: Sequence[object]) -> Iterator[Path]:
     for source in filter(None, map(as_path, sources)):
         if folder.resolve().is_relative_to(source.resolve()):
             raise InputError(f"{folder} is inside the input {source}. Name a folder outside it.")

@@ -19,10 +19,8 @@ def collocates(
     """
     period_count, vocabulary = frequencies.shape
     best = np.full((len(starts) - 1, period_count, KEPT), -1, np.int32)
-    sums, holders = (
-        np.zeros((vocabulary, period_count)),
-        np.zeros((vocabulary, period_count), np.int32),
-    )
+    sums = np.zeros((vocabulary, period_count))
+    holders = np.zeros((vocabulary, period_count), np.int32)
     last_unit, touched = np.full((2, vocabulary), -1)
     _collect(
         bags, starts, units, periods, weights, frequencies, sums, holders, last_unit, touched, best

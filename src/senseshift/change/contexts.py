@@ -8,7 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from senseshift.arrays import Floats, Ints
-from senseshift.compiled import kernel, summing_kernel
+from senseshift.compiled import summing_kernel
+from senseshift.corpus.uses import windows
 from senseshift.spaces.nearest import unit_rows
 
 SMOOTHING = 0.001
@@ -30,27 +31,18 @@ def rarity_weights(frequencies: Floats) -> Floats:
 def use_vectors(contexts: Contexts, positions: Ints) -> Floats:
     """Unit vectors; zeros for a use with no known word near it."""
     vectors = np.zeros((len(positions), contexts.vectors.shape[1]), np.float32)
-    _add_contexts(contexts, positions, vectors)
+    _, firsts, ends = windows(contexts.sentence_starts, positions, contexts.window)
+    _add_contexts(contexts, positions, firsts, ends, vectors)
     return vectors
 
 
-@kernel
-def _window(sentence_starts: Ints, position: int, reach: int) -> tuple[int, int]:
-    """The first and the end of the tokens within reach of a token, in its sentence."""
-    low, high = 0, len(sentence_starts) - 1
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if sentence_starts[middle] <= position else (low, middle)
-    first, end = int(sentence_starts[low]), int(sentence_starts[high])
-    return max(first, position - reach), min(end, position + reach + 1)
-
-
 @summing_kernel
-def _add_contexts(contexts: Contexts, positions: Ints, out: Floats) -> None:
-    tokens, sentence_starts, rows, vectors, window = contexts
+def _add_contexts(
+    contexts: Contexts, positions: Ints, firsts: Ints, ends: Ints, out: Floats
+) -> None:
+    tokens, _, rows, vectors, window = contexts
     for use, position in enumerate(positions):
-        first, end = _window(sentence_starts, position, window)
-        for near in range(first, end):
+        for near in range(firsts[use], ends[use]):
             row = rows[tokens[near]]
             if row >= 0 and tokens[near] != tokens[position]:
                 nearness = np.float32(window + 1 - abs(near - position))

@@ -8,6 +8,13 @@ from senseshift.cli.parameters import CorpusPath, Json, with_options
 from senseshift.options.running import Running
 from senseshift.options.settings import CHECK_GROUPS
 
+HALVES = "The corpus was dealt at random into halves of {:,} and {:,} tokens."
+CONTROL = (
+    "{changed:,} of {tested:,} tested words were marked: a false-alarm rate of "
+    "{false_alarm_rate:.2%}. {share_significant:.1%} had p ≤ .05, where 5% is expected."
+)
+PLANTED = "{found} of {words} planted words were found; {false_alarms} others were marked."
+
 
 @with_options(*CHECK_GROUPS, Running)
 def check(corpus: CorpusPath, json: Json = False, **options: Any) -> None:
@@ -17,44 +24,30 @@ def check(corpus: CorpusPath, json: Json = False, **options: Any) -> None:
     if json:
         print_json(found)
         return
-    say(
-        "The corpus was dealt at random into halves of {:,} and {:,} tokens.".format(
-            *found["tokens"]
-        )
-    )
+    say(HALVES.format(*found["tokens"]))
     out.print()
     say("With no change", "bold")
-    say(
-        "{changed:,} of {tested:,} tested words were marked: a false-alarm rate of "
-        "{false_alarm_rate:.2%}. {share_significant:.1%} had p ≤ .05, where 5% is expected.".format(
-            **found["control"]
-        )
-    )
+    say(CONTROL.format(**found["control"]))
     out.print()
     say("With changes planted", "bold")
-    say(
-        "{found} of {words} planted words were found; {false_alarms} others were marked.".format(
-            **found["planted"]
-        )
-    )
-    if bands := found["bands"]:
+    say(PLANTED.format(**found["planted"]))
+    if found["bands"]:
         say("In each, a share of the uses in one half was replaced by another word's.")
-        print_table(
-            [
-                "uses in a half",
-                *(f"found at {s['share']:.0%}" for s in bands[0]["sizes"]),
-                "reliable from",
-            ],
-            [
-                [
-                    "{fewest_uses:,} to {most_uses:,}".format(**band),
-                    *("{found} of {planted}".format(**size) for size in band["sizes"]),
-                    band["smallest_found"] and f"{band['smallest_found']:.0%}",
-                ]
-                for band in bands
-            ],
-        )
+        _print_bands(found["bands"])
     say("Real periods also differ in topic, which brings false alarms that this check cannot see.")
+
+
+def _print_bands(bands: list[dict[str, Any]]) -> None:
+    shares = [f"found at {size['share']:.0%}" for size in bands[0]["sizes"]]
+    rows = [
+        [
+            "{fewest_uses:,} to {most_uses:,}".format(**band),
+            *("{found} of {planted}".format(**size) for size in band["sizes"]),
+            band["smallest_found"] and f"{band['smallest_found']:.0%}",
+        ]
+        for band in bands
+    ]
+    print_table(["uses in a half", *shares, "reliable from"], rows)
 
 
 COMMANDS = (check,)

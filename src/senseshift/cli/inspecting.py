@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+import senseshift
 from senseshift.cli.console import out, print_json, print_table, progress_bars, say
 from senseshift.cli.parameters import Json, with_options
 from senseshift.options.reading import Reading, Timeline
@@ -26,10 +27,8 @@ def inspect(
     **options: Any,
 ) -> None:
     """Show how a corpus is read, and whether it has enough text, before a long run."""
-    from senseshift.api.inspecting import inspect as look_into
-
     with progress_bars() as progress:
-        found = look_into(*corpus, targets=targets, progress=progress, **options)
+        found = senseshift.inspect(*corpus, targets=targets, progress=progress, **options)
     if json:
         print_json(found)
     elif "spaces" in found:

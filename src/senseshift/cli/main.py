@@ -59,9 +59,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(2)
     except OSError as error:
         # Polars reports a full disk by its text alone.
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT) or os.strerror(errno.ENOSPC) in str(
-            error
-        )
+        said_full = os.strerror(errno.ENOSPC) in str(error)
+        full = said_full or error.errno in (errno.ENOSPC, errno.EDQUOT)
         advice = "The disk is full. Free some space and run the same command again, to go on."
         complain("Error", advice if full else f"{error}. Choose another place.", "bold red")
         sys.exit(2)

@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from senseshift.corpus import limits
 from senseshift.corpus.files import File, as_file, explained
 from senseshift.errors import InputError
-from senseshift.storage import RESULT, SPACE, WORK
+from senseshift.storage import RESULT, SPACE
 
 _SMALL_MEMBER_BYTES = 1 << 20
 _METHODS, _ENCRYPTED = (ZIP_STORED, ZIP_DEFLATED), 0x1
@@ -97,8 +97,7 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
 
 
 def _is_ours(folder: Path) -> bool:
-    begun = (folder / WORK / "senseshift.txt").is_file()
-    return begun or RESULT.describes(folder) or SPACE.describes(folder)
+    return RESULT.owns(folder) or SPACE.owns(folder)
 
 
 def _members(path: Path, prefix: str, archives: ExitStack) -> list[File]:

@@ -6,31 +6,22 @@ import polars as pl
 from senseshift.arrays import Ints
 from senseshift.corpus.dates import date_column
 from senseshift.corpus.encoded import Corpus
+from senseshift.corpus.uses import windows
 
 REACH, REACH_BYTES = 25, 400
 CITED_COLUMNS, CITED_LENGTH = 4, 120
 
 
-def windows(corpus: Corpus, positions: Ints, reach: int) -> tuple[Ints, Ints, Ints]:
-    """Each token's sentence, and the first and the end of the tokens within reach in it."""
-    starts = corpus.sentence_starts
-    sentences = np.searchsorted(starts, positions, side="right") - 1
-    first = np.maximum(positions - reach, starts[sentences])
-    return sentences, first, np.minimum(positions + reach + 1, starts[sentences + 1])
-
-
 def quote(corpus: Corpus, positions: Ints) -> pl.DataFrame:
     """The text `before` each token, its `form`, and the text `after`. … marks a shortened side."""
-    sentences, first, end = windows(corpus, positions, REACH)
+    sentences, first, end = windows(corpus.sentence_starts, positions, REACH)
     opens, closes = (corpus.text_starts[sentences + side] for side in (0, 1))
     spans = corpus.token_spans
     start, stop = opens + spans[positions, 0], opens + spans[positions, 1]
     left = np.where(first > corpus.sentence_starts[sentences], opens + spans[first, 0], opens)
     right = np.where(end < corpus.sentence_starts[sentences + 1], opens + spans[end - 1, 1], closes)
-    left, right = (
-        np.clip(left, start - REACH_BYTES, start),
-        np.clip(right, stop, stop + REACH_BYTES),
-    )
+    left = np.clip(left, start - REACH_BYTES, start)
+    right = np.clip(right, stop, stop + REACH_BYTES)
     text = corpus.text.data
 
     def read(starts: Ints, ends: Ints) -> pl.Series:

@@ -16,20 +16,12 @@ from senseshift.corpus.formats import FORMATS
 from senseshift.corpus.layouts import as_path as as_path
 from senseshift.corpus.layouts import open_layout
 from senseshift.corpus.objects import read_object
-from senseshift.corpus.selection import Selection
 from senseshift.corpus.texts import likely_format
 from senseshift.errors import InputError, note
 from senseshift.options.reading import Reading
 
 Source = str | os.PathLike[str] | pl.DataFrame | Iterable[Any]
 """A path, a data frame, or an iterable of texts, of token lists or of rows."""
-
-
-def read_source(source: Source, reading: Reading) -> Iterator[Document]:
-    """The chosen documents of one source. What was left out is told at the end."""
-    name, tally = source_name(source, 1), Tally()
-    yield from Selection(reading).apply(all_documents(source, reading, tally), name, tally)
-    tally.report(name)
 
 
 def all_documents(source: Source, reading: Reading, tally: Tally) -> Iterator[Document]:

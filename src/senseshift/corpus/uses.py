@@ -66,6 +66,13 @@ def sample_uses(
     return Uses(table, starts)
 
 
+def windows(sentence_starts: Ints, positions: Ints, reach: int) -> tuple[Ints, Ints, Ints]:
+    """Each token's sentence, and the first and the end of the tokens within reach in it."""
+    sentences = np.searchsorted(sentence_starts, positions, side="right") - 1
+    first = np.maximum(positions - reach, sentence_starts[sentences])
+    return sentences, first, np.minimum(positions + reach + 1, sentence_starts[sentences + 1])
+
+
 @kernel
 def lots(positions: Ints, seed: int) -> Floats:
     """A chance in [0, 1) for each use, the same whichever other uses are drawn with it."""

@@ -39,10 +39,8 @@ def landmark_curve(
     evaluate(findings.table, gold, "score")  # says once which words cannot be judged
     judged = gold.among(pairing.words)
     counts = np.unique(np.geomspace(len(pairing.words), pairing.old.dim, steps).round().astype(int))
-    advance, quiet = (
-        workers.stage("Aligning", len(counts)),
-        Workers(workers.executor, workers.count),
-    )
+    advance = workers.stage("Aligning", len(counts))
+    quiet = Workers(workers.executor, workers.count)
     rows = []
     for count in counts.tolist():
         pair = pairing.turned(np.arange(count)).for_signals(settings["neighbors"], quiet)

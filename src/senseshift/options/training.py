@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Self
 
-from senseshift.errors import InputError
+from senseshift.errors import InputError, note
 from senseshift.options.fields import Options, flag, option
 
 MODELS = ("skipgram", "cbow", "glove", "counts", "transformer")
+WORD2VEC, ITERATED = ("skipgram", "cbow"), ("skipgram", "cbow", "glove")
 DESIGNS = ("word", "document", "label", "pairs")
 SCALINGS = ("flat", "1/n", "linear")
 WEIGHTINGS = ("none", "l2", "probability", "observed-expected", "pmi", "ppmi", "ttest", "tfidf")
@@ -71,6 +72,19 @@ class Training(Options):
                 raise InputError(f"{flag(declared.name)} has an effect only with {need}.")
         if self.design == "label" and not self.columns:
             raise InputError("--design label needs the column of labels, as in --columns party.")
+
+    def note_unused(self) -> None:
+        """Tell of common options that this model has no use for. A script may try them all."""
+        used = dict.fromkeys(("negative", "sample", "lock_free"), self.model in WORD2VEC)
+        used["epochs"] = self.model in ITERATED
+        used["window"] = self.model != "transformer" and self.design == "word"
+        given = [name for name in used if getattr(self, name) != getattr(Training, name)]
+        if unused := [flag(name) for name in given if not used[name]]:
+            note(f"This model has no use for {', '.join(unused)}.")
+
+    def with_epochs(self, epochs: int) -> Self:
+        """The default number of passes, for a model that makes any."""
+        return self.with_defaults(epochs=epochs) if self.model in ITERATED else self
 
     def settled(self) -> Self:
         """With the choices that are left to the model filled in."""

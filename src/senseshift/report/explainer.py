@@ -41,16 +41,15 @@ class Explainer:
     def explain(self, words: Sequence[str], examples: int) -> list[dict[str, Any]]:
         """The words must be spelled as `find` gives them."""
         findings, evidence = self.findings, self.findings.evidence
+        wanted = pl.col("word").is_in(list(words))
 
         def by_word(table: pl.DataFrame | None) -> dict[str, list[dict[str, Any]]]:
             rows: dict[str, list[dict[str, Any]]] = {word: [] for word in words}
-            for row in (
-                () if table is None else table.filter(pl.col("word").is_in(list(words))).to_dicts()
-            ):
+            for row in () if table is None else table.filter(wanted).to_dicts():
                 rows[row["word"]].append(row)
             return rows
 
-        rare = with_status(findings.vocabulary.filter(pl.col("word").is_in(list(words))))
+        rare = with_status(findings.vocabulary.filter(wanted))
         rows = by_word(pl.concat([findings.table, rare], how="diagonal"))
         votes, courses = by_word(findings.votes), by_word(findings.trajectories)
         collocates, uses = by_word(evidence.collocates if evidence else None), self.uses(words)
@@ -70,6 +69,7 @@ class Explainer:
                 for number in range(len(near))
             ]
             cut = findings.cut(row)
+            senses = uses[word].senses(range(cut), range(cut, len(near))) if word in uses else []
             explained.append(
                 {
                     **row,
@@ -82,9 +82,7 @@ class Explainer:
                     ],
                     "periods": periods,
                     **self._move(word, near, *findings.telling_periods(row)),
-                    "senses": uses[word].senses(range(cut), range(cut, len(near)))
-                    if word in uses
-                    else [],
+                    "senses": senses,
                 }
             )
         return explained
@@ -108,13 +106,12 @@ class Explainer:
         self, number: int, row: dict[str, Any], course: list[dict[str, Any]]
     ) -> dict[str, Any]:
         period, count = self.findings.run["periods"][number], row[f"count_{number + 1}"]
+        known = count is not None and period["tokens"]
         return {
             "label": period["label"],
             "count": count,
             "documents": row[f"documents_{number + 1}"],
-            "per_million": None
-            if count is None or not period["tokens"]
-            else count * 1e6 / period["tokens"],
+            "per_million": count * 1e6 / period["tokens"] if known else None,
             **{name: course[number][name] for name in (COURSE if course else ())},
         }
 
@@ -164,9 +161,7 @@ class Explainer:
             evidence.scan().select("period", "context").head(DRIFT_USES * len(periods)).collect()
         )
         sampled = bag_vectors(sample["context"].to_list(), vectors)
-        members = (sample["period"].to_numpy() == np.arange(1, len(periods) + 1)[:, None]).astype(
-            np.float32
-        )
+        members = np.eye(len(periods), dtype=np.float32)[:, sample["period"].to_numpy() - 1]
         means = members @ sampled / np.maximum(members.sum(axis=1, keepdims=True), 1)
         documents = evidence.documents.rows_by_key("document", named=True, unique=True)
         return Background(

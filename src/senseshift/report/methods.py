@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from senseshift.options.training import ITERATED, WORD2VEC
 from senseshift.report.wording import period
 
 MODELS = {
@@ -67,9 +68,9 @@ def _training(settings: Mapping[str, Any], periods: Sequence[Mapping[str, Any]])
     model, seeds = settings["model"], settings["seeds"] or 1
     epochs = [p.get("epochs") or settings["epochs"] for p in periods]
     facts = [f"{settings['dim']} dimensions", f"window {settings['window']}"]
-    if model in ("skipgram", "cbow"):
+    if model in WORD2VEC:
         facts.append(f"{settings['negative']} negative samples")
-    if model != "counts":
+    if model in ITERATED:
         facts.append(" to ".join(map(str, sorted({min(epochs), max(epochs)}))) + " epochs")
     facts += [f"minimum count {settings['min_count']}", f"seed {settings['seed']}"]
     averaged = f", averaged over {seeds} trainings" if seeds > 1 else ""

@@ -66,9 +66,5 @@ def _is_free(point: Mapping[str, Any], label_y: float, placed: Sequence[Mapping[
 
 
 def _extent(point: Mapping[str, Any]) -> list[float]:
-    return sorted(
-        [
-            point["x"] + 5 * point["side"],
-            point["x"] + point["side"] * (10 + LETTER * len(point["text"])),
-        ]
-    )
+    width = 10 + LETTER * len(point["text"])
+    return sorted(point["x"] + point["side"] * offset for offset in (5, width))

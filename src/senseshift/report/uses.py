@@ -110,9 +110,8 @@ class WordUses:
         words = np.array(sorted(word for word, count in inside.items() if count > 1), np.int64)
         by_chance = self.background.frequencies[words] * inside.total() * 2
         elsewhere = np.array([outside[word] for word in words]) * len(members) / max(len(others), 1)
-        scores = np.sqrt([inside[word] for word in words]) - np.sqrt(
-            2 * np.maximum(by_chance, elsewhere)
-        )
+        expected = np.maximum(by_chance, elsewhere)
+        scores = np.sqrt([inside[word] for word in words]) - np.sqrt(2 * expected)
         order = np.argsort(-scores, kind="stable")[:TELLING_WORDS]
         return [self.background.words[words[i]] for i in order if scores[i] > 0.5]
 

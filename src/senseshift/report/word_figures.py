@@ -48,14 +48,8 @@ def word_figures(word: Mapping[str, Any]) -> dict[str, Figure]:
             )
         if np.isfinite(series("distance")).any():
             axes = start("trajectory", "Distance from the first period")
-            axes.vlines(
-                range(len(periods)),
-                series("distance_low"),
-                series("distance_high"),
-                COLORS[0],
-                lw=6,
-                alpha=0.25,
-            )
+            interval = series("distance_low"), series("distance_high")
+            axes.vlines(range(len(periods)), *interval, COLORS[0], lw=6, alpha=0.25)
             axes.plot(series("distance"), "o-", color=COLORS[0])
         if len(word["senses"]) > 1:
             _draw_senses(start("senses", "Share of sampled uses"), word["senses"])
@@ -73,28 +67,14 @@ def _draw_map(axes: Axes, points: Sequence[Mapping[str, Any]]) -> None:
         some = [point for point in points if point["kind"] == kind]
         if some:
             label = "the word" if kind == "word" else f"neighbour {kind}"
-            axes.plot(
-                [p["x"] for p in some],
-                [p["y"] for p in some],
-                marker,
-                color=color,
-                ms=4,
-                label=label,
-            )
+            xs, ys = [p["x"] for p in some], [p["y"] for p in some]
+            axes.plot(xs, ys, marker, color=color, ms=4, label=label)
+        font = {"size": 8, "weight": "bold" if kind == "word" else "normal"}
         for p in some:
-            x, align = p["x"] + 7 * p["side"], "left" if p["side"] > 0 else "right"
-            axes.plot([p["x"], x], [p["y"], p["label_y"]], color=color, lw=0.4, alpha=0.5)
-            weight = "bold" if kind == "word" else "normal"
-            axes.text(
-                x,
-                p["label_y"],
-                printable(p["text"]),
-                color=color,
-                size=8,
-                weight=weight,
-                ha=align,
-                va="center",
-            )
+            x, y = p["x"] + 7 * p["side"], p["label_y"]
+            axes.plot([p["x"], x], [p["y"], y], color=color, lw=0.4, alpha=0.5)
+            align = "left" if p["side"] > 0 else "right"
+            axes.text(x, y, printable(p["text"]), font, color=color, ha=align, va="center")
     axes.set(xlim=(0, WIDTH), ylim=(HEIGHT, 0))
     axes.set_axis_off()
     axes.figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize=8)

@@ -29,13 +29,8 @@ def verdict(word: Mapping[str, Any]) -> str:
         return STATUS[word["status"]]
     text = "Changed" if word["changed"] else "Not marked as changed"
     if word["changed"] and word.get("change_period"):
-        text += (
-            f" at {word['change_period'] if word['change_point'] is None else word['change_point']}"
-            + {
-                "abrupt": ", abruptly",
-                "gradual": ", gradually",
-            }.get(word["shape"], "")
-        )
+        when = word["change_period"] if word["change_point"] is None else word["change_point"]
+        text += f" at {when}" + (f", {word['shape']}ly" if word["shape"] else "")
     text += "" if word["tested"] else " (untested)"
     text += ". Rank {rank:,}, score {score:.3f}".format(**word)
     if word.get("encoder_score") is not None:

@@ -72,10 +72,8 @@ def skipgram(
         size = _gather_window(inputs, words, bounds, step, rows, masks)
         coming = _coming(inputs, words, bounds[step, CENTRE_END] + len(rows) // 2)
         for tile in range(len(labels)):
-            these, following = (
-                _tile(outputs, targets, step, tile),
-                _tile(outputs, targets, step + 1, tile),
-            )
+            these = _tile(outputs, targets, step, tile)
+            following = _tile(outputs, targets, step + 1, tile)
             _predict(rows, masks, size, these, stride, weights, labels, tile, rate, errors)
             _descend(rows, size, these, following + coming, stride, errors)
 
@@ -99,10 +97,8 @@ def cbow(
         coming = _coming(inputs, words, bounds[step, CENTRE_END] + len(rows) // 2)
         _average(rows, masks, size, weights, means, coming, stride)
         for tile in range(len(labels)):
-            these, following = (
-                _tile(outputs, targets, step, tile),
-                _tile(outputs, targets, step + 1, tile),
-            )
+            these = _tile(outputs, targets, step, tile)
+            following = _tile(outputs, targets, step + 1, tile)
             _predict(
                 mean_rows, mean_masks, centres, these, stride, weights, labels, tile, rate, errors
             )
