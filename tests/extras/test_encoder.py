@@ -11,6 +11,7 @@ import transformers
 
 import senseshift
 from senseshift import InputError
+from senseshift.analysis import contextual
 from senseshift.change.contextual import CONTEXTUAL
 from senseshift.options.encoder import Encoder
 from senseshift.spaces.encoder import Embedder
@@ -77,6 +78,19 @@ def test_the_encoder_votes_among_the_targets_and_a_rerun_encodes_nothing(tmp_pat
     monkeypatch.delattr(Embedder, "embed")
     again = senseshift.compare(*sources, encoder=MODEL, output=tmp_path, threshold=3, **options)
     assert again.table["encoder_score"].equals(result.table["encoder_score"])
+
+
+def test_many_words_are_their_own_reference(monkeypatch):
+    monkeypatch.delattr(contextual, "_other_words")
+    sources = toy.old_texts()[:12], toy.new_texts()[:12]
+    table = senseshift.compare(*sources, encoder=MODEL, candidates=20, **toy.SMALL).table
+    encoded = table.drop_nulls("encoder_score")
+    assert (len(encoded), encoded["word"][encoded["encoder_means"].arg_max()]) == (20, "mouse")
+    shares = {name: encoded[name].rank("max") / 20 for name in (*CONTEXTUAL, "score")}
+    together = (sum(shares[name] for name in CONTEXTUAL) / 3).rank("max") / 20
+    np.testing.assert_allclose(
+        encoded["encoder_score"], (together + shares["score"]) / 2, atol=0.03
+    )
 
 
 def test_a_timeline_encodes_its_top_candidates(run, tmp_path):

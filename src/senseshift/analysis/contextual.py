@@ -1,5 +1,6 @@
 """Spends an encoder on the targets, or on the top of the scan, and lets it vote among them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ import polars as pl
 from senseshift.analysis.evidence import QUOTE_COLUMNS, Evidence
 from senseshift.analysis.findings import Findings
 from senseshift.analysis.outcome import Plan
-from senseshift.arrays import Floats
+from senseshift.arrays import Floats, Ints
 from senseshift.change.contextual import CONTEXTUAL
 from senseshift.change.senses import find_senses, without_forms
 from senseshift.change.votes import soft_vote, vote
@@ -22,6 +23,8 @@ from senseshift.workers import Advance
 if TYPE_CHECKING:
     from senseshift.spaces.encoder import Embedder, Use
 
+FEWEST_WORDS = 20
+"""Fewer are standardised against other words: a period's mean would hold their own change."""
 REFERENCE_USES, FEWEST_REFERENCE_USES = 1000, 30
 
 
@@ -46,35 +49,20 @@ def with_encoder(
     words = chosen_words(findings.table, plan)
     by_word = evidence.uses_of(words).partition_by("word", as_dict=True)
     samples = [by_word[word,] for word in words]
-    periods, cuts = len(findings.labels), _cuts(findings, words)
-    reference = _reference(evidence, periods)
-    vectors = _embed([*samples, *reference], embedder, plan)
-    pooled = np.concatenate(vectors)  # stands in for a period with too few words of its own
-    references = [r if len(r) >= FEWEST_REFERENCE_USES else pooled for r in vectors[len(words) :]]
-    scales = [(rows.mean(axis=0), rows.std(axis=0) + 1e-6) for rows in references]
-    centres, deviations = np.array(scales).transpose(1, 0, 2)
-
+    periods, cuts = [sample["period"].to_numpy() - 1 for sample in samples], _cuts(findings, words)
     values, senses = {name: np.full(len(words), np.nan) for name in CONTEXTUAL}, []
-    for number, (sample, rows, cut) in enumerate(zip(samples, vectors, cuts, strict=False)):
-        period = sample["period"].to_numpy() - 1
-        units = unit_rows((rows - centres[period]) / deviations[period])
-        labels = find_senses(without_forms(units, sample["form"].to_list()))
-        senses.append(sample.select("word", "use", sense=pl.Series(labels)))
-        # Any first few uses of a side are then a random sample of all its periods.
-        mixed = (
-            sample.select(pl.arg_sort_by(pl.int_range(pl.len()).over("period"), "period"))
-            .to_series()
-            .to_numpy()
-        )
-        before, after = (units[mixed[side]] for side in (period[mixed] < cut, period[mixed] >= cut))
+    for number, units in enumerate(_standardized(samples, evidence, embedder, plan)):
+        labels = find_senses(without_forms(units, samples[number]["form"].to_list()))
+        senses.append(samples[number].select("word", "use", sense=pl.Series(labels)))
+        before, after = _sides(units, periods[number], cuts[number])
         for name, signal in CONTEXTUAL.items() if len(before) and len(after) else ():
             values[name][number] = signal(before, after)
 
-    chosen = pl.DataFrame({"word": words})
-    scan = chosen.join(findings.votes, on="word", how="left", maintain_order="left")
+    # The three signals are much alike, so they share one vote, and the scan has the other.
     votes = {name: vote(column) for name, column in values.items()}
-    scan_votes = [vote(scan[name].to_numpy()) for name in findings.run["settings"]["signals"]]
-    score = soft_vote([*scan_votes, *votes.values()])
+    scan = dict(findings.table.select("word", "score").iter_rows())
+    halves = np.array([scan[word] for word in words]), soft_vote(votes.values())
+    score = soft_vote(map(vote, halves))
 
     def joined(table: pl.DataFrame, columns: dict[str, Floats]) -> pl.DataFrame:
         more = pl.DataFrame({"word": words, **columns}).fill_nan(None)
@@ -99,12 +87,37 @@ def _cuts(findings: Findings, words: list[str]) -> list[int]:
     return [findings.cut(rows[word]) for word in words]
 
 
-def _reference(evidence: Evidence, periods: int) -> list[pl.DataFrame]:
-    """One use each of many words, in each period: what the vectors are standardised against."""
+def _sides(units: Floats, periods: Ints, cut: int) -> tuple[Floats, Floats]:
+    """The periods take turns, so the first few uses of a side are a random sample of them all."""
+    turns = pl.DataFrame({"period": periods}).select(pl.int_range(pl.len()).over("period"))
+    order = np.lexsort((periods, turns.to_series().to_numpy()))
+    return units[order[periods[order] < cut]], units[order[periods[order] >= cut]]
+
+
+def _standardized(
+    samples: list[pl.DataFrame], evidence: Evidence, embedder: "Embedder", plan: Plan
+) -> Iterator[Floats]:
+    """Each word's uses as unit vectors, less their period's mean and over its deviation."""
+    others = _other_words(evidence) if len(samples) < FEWEST_WORDS else []
+    vectors = _embed([*samples, *others], embedder, plan)
+    periods = [table["period"].to_numpy() - 1 for table in (*samples, *others)]
+    first = len(samples) if others else 0
+    reference, of_period = np.concatenate(vectors[first:]), np.concatenate(periods[first:])
+    scales = []
+    for period in range(np.concatenate(periods).max() + 1):
+        rows = reference[of_period == period]
+        rows = rows if len(rows) >= FEWEST_REFERENCE_USES else reference
+        scales.append((rows.mean(axis=0), rows.std(axis=0) + 1e-6))
+    centres, deviations = np.array(scales).transpose(1, 0, 2)
+    for rows, own in zip(vectors[: len(samples)], periods, strict=False):
+        yield unit_rows((rows - centres[own]) / deviations[own])
+
+
+def _other_words(evidence: Evidence) -> list[pl.DataFrame]:
+    """One use each of many words, in each period."""
     lazy = evidence.scan().filter(pl.struct("word", "period").is_first_distinct())
-    firsts = lazy.filter(pl.len().over("word") > 1).collect()
-    size = max(REFERENCE_USES // periods, 200)
-    tables = (firsts.filter(period=period + 1) for period in range(periods))
+    tables = lazy.filter(pl.len().over("word") > 1).collect().partition_by("period")
+    size = max(REFERENCE_USES // max(len(tables), 1), 200)
     return [table.gather_every(max(1, len(table) // size)).head(size) for table in tables]
 
 
