@@ -31,4 +31,4 @@ lint: install
 	$(BIN)/lint-imports
 
 release-check: install
-	$(BIN)/python scripts/release_check.py
+	$(BIN)/python scripts/release_check.py $(PYTHONS)

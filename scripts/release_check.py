@@ -1,8 +1,10 @@
-"""Installs the project as users would, each time in a new environment, and runs a comparison."""
+"""Installs the project as users would, each time in a new environment, and runs a comparison.
+
+The arguments are the Pythons to install on, oldest first.
+"""
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tomllib
@@ -20,10 +22,8 @@ def run(*command, **options):
 
 
 def lowest_versions():
-    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"][
-        "dependencies"
-    ]
-    return [requirement.replace(">=", "==") for requirement in declared]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    return [requirement.replace(">=", "==") for requirement in project["dependencies"]]
 
 
 def try_install(name, python, requirements, texts):
@@ -68,5 +68,4 @@ def main(pythons):
 
 
 if __name__ == "__main__":
-    found = [shutil.which(f"python3.{minor}") for minor in (11, 12, 13)]
-    main(sys.argv[1:] or list(filter(None, found)))
+    main(sys.argv[1:] or [sys.executable])
