@@ -45,6 +45,7 @@ def try_install(name, python, requirements, texts):
         run(command, "compare", texts, "--by=era", "--groups=Early,Late", "-o", "out", **options)
         run(command, "explain", "out", "mouse", "--figures", "figures", **options)
         run(command, "timeline", texts, "--by=year", "--every=20", "-o", "timeline", **options)
+        run(command, "train", texts, "--model=counts", "--dim=8", "-o", "space", **options)
         assert "<mark>mouse</mark>" in (place / "out/report.html").read_text("utf-8")
         assert set(package.rglob("*")) == before
         run("chmod", "-R", "u+w", package)
