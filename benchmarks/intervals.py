@@ -14,7 +14,7 @@ from common import WIKIPEDIA, encoded, run_parts, table
 from senseshift.analysis.models import train_averaged
 from senseshift.analysis.units import make_units
 from senseshift.analysis.usage import find_usage, measure_drift
-from senseshift.change.effects import effects, moments
+from senseshift.change.effects import SHORTEST, effects, lengthened, moments
 from senseshift.change.samples import Sample
 from senseshift.checkpoints import Checkpoint
 from senseshift.evaluation.simulation import deal
@@ -43,17 +43,18 @@ def populations(data, random):
         return [usage.sample(word).without(drift) for word in random.permutation(3000)[:600]]
 
 
-def covered(own, other, share, sizes, random):
+def covered(own, other, share, sizes, floor, random):
     means, weights = np.vstack([own.means, other.means]), np.hstack([own.weights, other.weights])
     is_own = np.arange(len(weights)) < len(own.weights)
     chances = [np.where(is_own, (1 - s) / is_own.sum(), s / (~is_own).sum()) for s in (0, share)]
     a, b = (np.average(means, axis=0, weights=chance * weights) for chance in chances)
-    truth = (a - b) @ (a - b) / (a @ a + b @ b)
+    truth = (a - b) @ (a - b) / max(a @ a + b @ b, floor)
     rows = np.hstack(
         [random.choice(len(weights), n, p=c) for n, c in zip(sizes, chances, strict=True)]
     )
     sides = np.repeat([0, 1], sizes)
-    found = effects(moments(Sample(means[rows], weights[rows], sides, sides * 0), sides))
+    sample = Sample(means[rows], weights[rows], sides, sides * 0)
+    found = effects(lengthened(moments(sample, sides), floor))
     return found.low <= truth <= found.high
 
 
@@ -61,9 +62,11 @@ def coverage(data):
     random = np.random.default_rng(1)
     words = populations(data, random)
     pairs = list(zip(words[::2], words[1::2], strict=True)) * 3
+    centres = np.array([np.average(w.means, axis=0, weights=w.weights) for w in words])
+    floor = SHORTEST * np.median(2 * np.square(centres).sum(axis=1))
     rows = [
         ["{} and {}".format(*sizes)]
-        + [np.mean([covered(*pair, share, sizes, random) for pair in pairs]) for share in SHARES]
+        + [np.mean([covered(*p, share, sizes, floor, random) for p in pairs]) for share in SHARES]
         for sizes in SIZES
     ]
     table(

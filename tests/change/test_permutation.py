@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import false_discovery_control
 
 from senseshift.change.contexts import Contexts, use_vectors
-from senseshift.change.effects import effects, moments
+from senseshift.change.effects import effects, lengthened, moments, shortest, trajectory
 from senseshift.change.permutation import shuffle
 from senseshift.change.samples import Sample, by_unit
 from senseshift.change.significance import ENOUGH, LEVEL, draws_wanted, p_values, q_values
@@ -101,6 +101,21 @@ def test_effect_by_hand():
     word = sample([[1, 0], [3, 0], [1, 2], [-1, 2]], [0, 0, 1, 1])
     found = effects(moments(word, word.periods))
     assert (found.excess, found.effect) == pytest.approx((6 / 8, 1))
+
+
+def test_a_tiny_move_near_zero_is_a_small_effect():
+    sides, right_angle = [0, 0, 1, 1], np.eye(2)[[0, 0, 1, 1]]
+    words = [sample(length * right_angle, sides) for length in (0.1, 1, 2)]
+    found = np.array([moments(word, word.periods) for word in words])
+    assert effects(found).effect == pytest.approx([1, 1, 1])
+    assert effects(lengthened(found, shortest(found))).effect == pytest.approx([0.05, 1, 1])
+
+
+@pytest.mark.parametrize(("sizes", "base"), [([3, 10, 30], 1), ([3, 4, 5], 2), ([2, 0, 1], None)])
+def test_a_thin_period_is_not_the_base_of_a_trajectory(sizes, base):
+    periods = np.repeat([0, 1, 2], sizes)
+    distances = effects(trajectory(sample(np.eye(3)[periods], periods), 3)).effect
+    np.testing.assert_allclose(distances, np.nan if base is None else 1 - np.eye(3)[base], 1e-5)
 
 
 @pytest.mark.parametrize("units", [12, 60])

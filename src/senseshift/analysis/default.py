@@ -57,7 +57,7 @@ def from_corpus(parts: Sequence[Part], plan: Plan) -> Outcome:
         parts, words, units, pooled, training.window, TESTED_USES, plan.checkpoint, workers
     )
     drift = measure_drift(usage, np.flatnonzero(is_regular), workers)
-    tests = run_tests(usage, drift, training.seed, workers)
+    tests = run_tests(usage, is_regular, drift, training.seed, workers)
     outcome = _vote(spaces, words, is_regular, tests.cuts, tests.sizes.excess, plan)
     if tests.tested.any():
         outcome = _with_tests(outcome, tests, is_regular, unit_name)

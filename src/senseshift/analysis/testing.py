@@ -11,8 +11,10 @@ from senseshift.change.effects import (
     Effects,
     effects,
     is_gradual,
+    lengthened,
     moments,
     noise_level,
+    shortest,
     trajectory,
 )
 from senseshift.change.permutation import shuffle
@@ -40,7 +42,8 @@ class Tests:
     trajectories: Effects
 
 
-def run_tests(usage: Usage, drift: Floats, seed: int, workers: Workers) -> Tests:
+def run_tests(usage: Usage, regular: Bools, drift: Floats, seed: int, workers: Workers) -> Tests:
+    """Only the `regular` words set the scale of the effects."""
     words = np.arange(len(usage.word_ids))
     first = usage.run("Testing words", _test, words, workers, drift, seed)
     tested, cuts, draws, exceeding = first("counts").T
@@ -58,8 +61,10 @@ def run_tests(usage: Usage, drift: Floats, seed: int, workers: Workers) -> Tests
 
     p, q = np.where(tested, p_values(draws, exceeding), np.nan), np.full(len(words), np.nan)
     q[tested] = q_values(p[tested])
-    sizes, courses = effects(first("moments")), effects(first("courses"))
-    return Tests(tested, cuts, first("z"), first("noise"), p, q, sizes, first("gradual"), courses)
+    floor = shortest(first("moments")[regular])
+    sizes, courses = (lengthened(first(name), floor) for name in ("moments", "courses"))
+    z, noise, gradual = first("z"), noise_level(sizes, first("deviation")), first("gradual")
+    return Tests(tested, cuts, z, noise, p, q, effects(sizes), gradual, effects(courses))
 
 
 def _test(usage: Usage, block: Ints, drift: Floats, seed: int, advance: Advance) -> Arrays:
@@ -84,7 +89,7 @@ def _test(usage: Usage, block: Ints, drift: Floats, seed: int, advance: Advance)
     return {
         "counts": counts,
         "z": z,
-        "noise": noise_level(sizes, deviation),
+        "deviation": deviation,
         "moments": sizes,
         "courses": courses,
         "gradual": gradual,

@@ -14,6 +14,9 @@ from senseshift.change.samples import FEWEST_UNITS, Sample
 from senseshift.compiled import summing_kernel
 
 MOMENTS = 7
+SHORTEST = 0.2
+"""The least that |a|² + |b|² counts for, as a share of the median word's."""
+BASE_UNITS = 10
 
 
 class Effects(NamedTuple):
@@ -32,6 +35,19 @@ def moments(sample: Sample, sides: Ints) -> Floats:
         totals = np.maximum(np.bincount(sides, weights), 1e-9)
         _moments(means, weights / totals[sides], sides, centres, out)
     return out
+
+
+def shortest(moments: Floats) -> float:
+    """The floor for `lengthened`, from the moments of many words."""
+    lengths = (moments[:, 1] - moments[:, 2])[~np.isnan(moments[:, 1])]
+    return SHORTEST * max(float(np.median(lengths)), 0) if len(lengths) else 0
+
+
+def lengthened(moments: Floats, floor: float) -> Floats:
+    """A word that goes with everything has a mean use near zero, where any move is a wide angle."""
+    moments = moments.copy()
+    moments[..., 1] = np.maximum(moments[..., 1], moments[..., 2] + floor)
+    return moments
 
 
 def effects(moments: Floats) -> Effects:
@@ -60,13 +76,15 @@ def noise_level(moments: Floats, deviation: Floats) -> Floats:
 
 
 def trajectory(sample: Sample, period_count: int) -> Floats:
-    """The moments of each period against the first that has enough units. NaN marks a gap."""
-    out = np.full((period_count, MOMENTS), np.nan)
-    enough = np.flatnonzero(np.bincount(sample.periods) >= FEWEST_UNITS)
-    out[enough[:1]] = 0, 1, 0, 0, 0, 0, np.inf
-    for period in enough[1:]:
-        sides = np.where(sample.periods == period, 1, 2 * (sample.periods != enough[0]))
-        out[period] = moments(sample, sides)
+    """The moments of each period against a base. NaN marks a gap.
+
+    The base is the first period with `BASE_UNITS`, or else the fullest: a thin one blurs them all.
+    """
+    out, sizes = np.full((period_count, MOMENTS), np.nan), np.bincount(sample.periods, minlength=1)
+    base = np.minimum(sizes, BASE_UNITS).argmax()
+    for period in np.flatnonzero(sizes >= FEWEST_UNITS):
+        sides = np.where(sample.periods == period, 1, 2 * (sample.periods != base))
+        out[period] = (0, 1, 0, 0, 0, 0, np.inf) if period == base else moments(sample, sides)
     return out
 
 

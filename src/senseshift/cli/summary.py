@@ -60,7 +60,7 @@ def _line(number: int, row: Mapping[str, Any], score: str, findings: Findings) -
         else "no"
     )
     near = (
-        "" if p is None else ", ".join(row["neighbors"][p]) for p in findings.telling_periods(row)
+        None if p is None else ", ".join(row["neighbors"][p]) for p in findings.telling_periods(row)
     )
     return [number, row["word"], row[score], verdict, *near]
 

@@ -47,7 +47,7 @@ def word_figures(word: Mapping[str, Any]) -> dict[str, Figure]:
                 range(len(periods)), series("per_million"), color=COLORS[0]
             )
         if np.isfinite(series("distance")).any():
-            axes = start("trajectory", "Distance from the first period")
+            axes = start("trajectory", "Distance from the base period")
             interval = series("distance_low"), series("distance_high")
             axes.vlines(range(len(periods)), *interval, COLORS[0], lw=6, alpha=0.25)
             axes.plot(series("distance"), "o-", color=COLORS[0])
