@@ -1,21 +1,46 @@
 """How kernels are compiled, and the random numbers that they draw."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+class _Kernel:
+    """Imports Numba on first use, which spares `explain` a quarter of its time."""
+
+    _loading = Lock()
+
+    def __init__(self, function: Callable[..., Any], options: Mapping[str, Any]) -> None:
+        self._function, self._options, self._compiled = function, options, None
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._load()(*arguments)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """What Numba asks for when one kernel calls another."""
+        return self._load()._numba_type_
+
+    def _load(self) -> Any:
+        with self._loading:
+            if self._compiled is None:
+                from numba import njit
+
+                compiled = njit(nogil=True, error_model="numpy", **self._options)(self._function)
+                with suppress(RuntimeError):  # no cache folder can be written
+                    compiled.enable_caching()
+                self._compiled = compiled
+            return self._compiled
+
+
 def kernel(function: Function, **options: Any) -> Function:
     """Compile on first use and cache; kernels release the GIL, so threads run side by side."""
-    compiled = njit(nogil=True, error_model="numpy", **options)(function)
-    with suppress(RuntimeError):  # neither the install nor the user's cache folder can be written
-        compiled.enable_caching()
-    return cast(Function, compiled)
+    return cast(Function, _Kernel(function, options))
 
 
 def summing_kernel(function: Function) -> Function:

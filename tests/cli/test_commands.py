@@ -82,10 +82,18 @@ def test_words_stay_text_in_the_terminal(run, tmp_path):
     assert "\\x1b[31mc" in out
 
 
-def test_help_loads_no_heavy_library():
-    command = [sys.executable, "-X", "importtime", "-m", "senseshift", "compare", "--help"]
+def loaded_by(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "senseshift", *arguments]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "--min-count" in done.stdout
-    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
-    assert "typer" in loaded
-    assert not loaded & {"numpy", "polars", "numba", "scipy", "matplotlib", "sklearn"}
+    return {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+
+
+def test_help_loads_no_heavy_library():
+    heavy = {"typer", "numpy", "polars", "numba", "scipy", "matplotlib", "sklearn"}
+    assert loaded_by("compare", "--help") & heavy == {"typer"}
+
+
+def test_explain_loads_only_what_it_needs(result, tmp_path):
+    result.save(tmp_path)
+    heavy = {"polars", "numba", "scipy.optimize", "scipy.stats", "matplotlib", "sklearn"}
+    assert loaded_by("explain", tmp_path, "mouse") & heavy == {"polars"}

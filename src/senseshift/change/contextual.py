@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from senseshift.arrays import Floats
 from senseshift.change.signals import cosine_distance
@@ -11,6 +10,8 @@ from senseshift.change.signals import cosine_distance
 
 def matched(before: Floats, after: Floats) -> float:
     """The mean distance once equally many uses are paired one to one at least cost."""
+    from scipy.optimize import linear_sum_assignment
+
     size = min(len(before), len(after))
     distances = 1 - before[:size] @ after[:size].T
     return float(distances[linear_sum_assignment(distances)].mean())

@@ -1,6 +1,7 @@
 """The `senseshift` command."""
 
 import errno
+import gc
 import io
 import logging
 import os
@@ -43,6 +44,7 @@ def senseshift(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    gc.set_threshold(100_000)  # the default collects over and over while libraries load
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has every script
     logger, warnings = logging.getLogger("senseshift"), Warnings()

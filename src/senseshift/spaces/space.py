@@ -19,7 +19,6 @@ from senseshift.options.reading import Reading
 from senseshift.options.training import EXPONENT, SHIFT, SMOOTHING, Training
 from senseshift.spaces.distances import Rows, choose_distance, pair_distances
 from senseshift.spaces.matrices import Matrix, dense, load_matrix, save_matrix, tidy
-from senseshift.spaces.reduction import lsa
 from senseshift.spaces.subwords import add_subwords
 from senseshift.spaces.vector_files import write_vectors
 from senseshift.spaces.weighting import reweight
@@ -133,6 +132,8 @@ class Space:
 
     def reduce(self, dim: int, *, exponent: float = EXPONENT, seed: int = Training.seed) -> Self:
         """A new, dense space by LSA, with the singular values to the power `exponent`."""
+        from senseshift.spaces.reduction import lsa
+
         Training(model="counts", dim=dim, exponent=exponent, seed=seed)
         with local_workers(1):
             matrix = lsa(self.matrix, dim, exponent, seed)
