@@ -148,7 +148,7 @@ def pooled(data):
     with encoded(data / WIKIPEDIA) as corpus, local_workers() as workers:
         part, start = corpus.whole(), Checkpoint(corpus.folder / "start")
         ids = np.array([word for word in vocabulary(part, 10) if corpus.words[word] in judged])
-        for contexts, layer in ((0, 2), (0, 8), (10, 2)):
+        for contexts, layer in ((0, 2), (0, 8), (10, 2), (10, 8)):
             options = Pooling(encoder=BERT, encoder_layer=layer, contexts=contexts)
             given = part, ids, Embedder(options), options, 1, start, workers
             matrix, seconds = timed(pooled_vectors, *given, clock=time.process_time)

@@ -127,7 +127,7 @@ def test_vectors_aggregated_over_contexts(run, tmp_path):
     (tmp_path / "text.txt").write_text("The plane landed. A plane flew off.")
     options = ["--model=transformer", "--encoder", MODEL, "--precision=fp32", "--min-count=1"]
     assert run("train", tmp_path / "text.txt", *options, "-o", tmp_path / "space").code == 0
-    expected = [plain_states(text, 4)[2] for text in ("The plane landed.", "A plane flew off.")]
+    expected = [plain_states(text, 1)[2] for text in ("The plane landed.", "A plane flew off.")]
     np.testing.assert_allclose(
         senseshift.load(tmp_path / "space")["plane"], np.mean(expected, 0), atol=1e-4
     )

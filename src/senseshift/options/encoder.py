@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, fields
+from typing import ClassVar
 
 from senseshift.errors import InputError
 from senseshift.options.fields import Options, flag, option
@@ -12,13 +13,15 @@ POOLINGS = ("mean", "min", "max", "last")
 
 @dataclass(frozen=True, kw_only=True)
 class Encoder(Options):
+    default_depth: ClassVar[float] = 2 / 3
+
     encoder: str | os.PathLike[str] | None = option(
         None,
         "A Hugging Face encoder's name or folder, such as FacebookAI/xlm-roberta-base.",
         metavar="NAME",
     )
     encoder_layer: int | None = option(
-        None, "The layer that is read; by default the one two thirds up.", minimum=0
+        None, "The layer that is read; by default two thirds up, or a sixth for train.", minimum=0
     )
     mark_target: bool = option(
         False, "For word-in-context models: put <t> and </t> around the word, and pool all tokens."
@@ -36,6 +39,8 @@ class Encoder(Options):
 @dataclass(frozen=True, kw_only=True)
 class Pooling(Encoder):
     """An encoder, and how its vectors become one for each word."""
+
+    default_depth: ClassVar[float] = 1 / 6  # higher layers say more of the context than of the word
 
     pooling: str = option("mean", "How a word's pieces become one vector.", choices=POOLINGS)
     contexts: int = option(

@@ -61,7 +61,8 @@ class Embedder:
         self.name, self.mark = str(options.encoder), options.mark_target
         self.config = _pretrained(transformers.AutoConfig, self.name)
         layers, asked = self.config.num_hidden_layers, options.encoder_layer
-        self.layer = asked if asked is not None else layers if self.mark else round(2 * layers / 3)
+        usual = layers if self.mark else max(1, round(options.default_depth * layers))
+        self.layer = usual if asked is None else asked
         if self.layer > layers:
             raise InputError(
                 f"--encoder-layer is {self.layer}, but {self.name} has {layers} layers."
