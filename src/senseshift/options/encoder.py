@@ -24,7 +24,9 @@ class Encoder(Options):
         None, "The layer that is read; by default two thirds up, or a sixth for train.", minimum=0
     )
     mark_target: bool = option(
-        False, "For word-in-context models: put <t> and </t> around the word, and pool all tokens."
+        False,
+        "For word-in-context models: put <t> and </t> around the word, and pool all tokens, "
+        "by default of the last layer.",
     )
     precision: str = option("auto", "The arithmetic; auto picks the fastest.", choices=PRECISIONS)
     device: str | None = option(None, "cpu, cuda or mps; by default the fastest.", metavar="NAME")
