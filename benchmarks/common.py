@@ -14,13 +14,14 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from senseshift.analysis.compare import METHODS, make_plan
-from senseshift.checkpoints import Checkpoint
+from senseshift.analysis.inputs.periods import periods_of
+from senseshift.analysis.methods.known import METHODS
 from senseshift.corpus.encoding import encode
 from senseshift.options.fields import sort_options
 from senseshift.options.reading import Reading
 from senseshift.options.settings import GROUPS, Settings
-from senseshift.workers import core_count, local_workers
+from senseshift.runtime.checkpoints import Runtime
+from senseshift.runtime.workers import core_count, local_workers
 
 LANGUAGES = ("english", "german", "latin", "swedish")
 LATIN = "semeval/latin/latinise.jsonl.xz"
@@ -101,15 +102,16 @@ def encoded(*sources, **options):
 
 
 def analyse(parts, work=None, **options):
-    return outcome(parts, work, **options).scores.fill_nan(None)
+    return measured(parts, work, **options).scores
 
 
-def outcome(parts, work=None, **options):
+def measured(parts, work=None, **options):
     """What a method finds in parts of an encoded corpus. Calls share the trainings in `work`."""
     settings = Settings(*sort_options(options, *GROUPS))
+    method = METHODS[settings.method.method]
     with TemporaryDirectory() as folder, local_workers() as workers:
-        plan = make_plan(settings, Checkpoint(Path(work or folder, "x")), workers)
-        return METHODS[settings.method.method].from_corpus(parts, plan)
+        runtime = Runtime(Path(work or folder), workers)
+        return method.measure(periods_of(parts), method.plan(settings), runtime)
 
 
 def write_sentences(corpus, path):

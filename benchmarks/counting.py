@@ -11,9 +11,9 @@ from scipy import sparse
 
 import senseshift
 from senseshift.corpus.encoded import Part
-from senseshift.spaces.counting import count_windows
+from senseshift.runtime.workers import ignore
+from senseshift.spaces.counts.counting import count_windows
 from senseshift.spaces.training import vocabulary
-from senseshift.workers import ignore
 
 WINDOW = 10
 

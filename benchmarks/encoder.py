@@ -15,17 +15,17 @@ from sklearn.metrics import adjusted_rand_score
 import senseshift
 from senseshift.change.contextual import CONTEXTUAL
 from senseshift.change.senses import find_senses
-from senseshift.checkpoints import Checkpoint
 from senseshift.evaluation.gold import read_gold
 from senseshift.evaluation.metrics import spearman
 from senseshift.evaluation.wordpairs import read_pairs
-from senseshift.options.encoder import Encoder, Pooling
+from senseshift.options.encoder import Pooling, Pretrained
 from senseshift.options.reading import Reading
-from senseshift.spaces.encoder import Embedder, shown
-from senseshift.spaces.nearest import unit_rows
-from senseshift.spaces.pooling import pooled_vectors
+from senseshift.runtime.checkpoints import Runtime
+from senseshift.runtime.workers import ignore, local_workers
+from senseshift.spaces.algebra.nearest import unit_rows
+from senseshift.spaces.encoders.encoder import Encoder, shown
+from senseshift.spaces.encoders.pooling import pooled_vectors
 from senseshift.spaces.training import vocabulary
-from senseshift.workers import ignore, local_workers
 
 MODEL = "FacebookAI/xlm-roberta-base"
 BERT = "google-bert/bert-base-uncased"
@@ -73,20 +73,20 @@ def speed(data):
     """The English targets, 20 uses in each period, on one core by CPU time."""
     sources, options, _ = semeval(data, "english")
     result = senseshift.compare(*sources, **options, seeds=1, epochs=1)
-    stored = result._findings.evidence.uses_of(result.run["settings"]["targets"])
+    stored = result._findings.uses_of(result.run["settings"]["targets"])
     stored = stored.group_by("word", "period", maintain_order=True).head(20)
     words = [rows.select("before", "form", "after").rows() for rows in stored.partition_by("word")]
     uses = [use for word in words for use in word]
 
     torch.set_num_threads(1)
-    embedder = Embedder(Encoder(encoder=MODEL, device="cpu"))
-    embedder.embed(uses[:2], "mean", ignore)
+    encoder = Encoder(Pretrained(encoder=MODEL, device="cpu"))
+    encoder.embed(uses[:2], "mean", ignore)
     loaded = (
         kind.from_pretrained(MODEL) for kind in (transformers.AutoModel, transformers.AutoTokenizer)
     )
-    plain, peer = timed(plain_loop, *loaded, uses, embedder.layer, clock=time.process_time)
+    plain, peer = timed(plain_loop, *loaded, uses, encoder.layer, clock=time.process_time)
     ours, seconds = timed(
-        lambda: np.vstack([embedder.embed(w, "mean", ignore) for w in words]),
+        lambda: np.vstack([encoder.embed(w, "mean", ignore) for w in words]),
         clock=time.process_time,
     )
 
@@ -101,7 +101,7 @@ def speed(data):
     headers = [
         "Uses",
         "Plain fp32, uses/s",
-        f"senseshift {embedder.precision}",
+        f"senseshift {encoder.precision}",
         "Ratio",
         "Lowest Spearman of word scores",
     ]
@@ -124,7 +124,7 @@ def senses(data):
         truth = np.array([int(human[uses.quote(n)["name"]]) for n in range(len(uses.rows))])
         found = [
             truth * 0,
-            find_senses(uses.vectors),
+            find_senses(uses.vectors[None])[0],
             np.array([row["sense"] for row in uses.rows]),
         ]
         # −1 marks uses that the annotators could not place.
@@ -138,7 +138,7 @@ def senses(data):
     table("Adjusted Rand index", ["Word", "One cluster", "Without an encoder", "XLM-R"], rows)
     plane = result.explain("plane_nn").to_dict()["senses"]
     rows = [[*sense["shares"], sense["fate"], ", ".join(sense["words"])] for sense in plane]
-    table("The senses of plane", ["Earlier", "Later", "Fate", "Telling words"], rows)
+    table("The senses of plane", ["Earlier", "Later", "Change", "Collocates"], rows)
 
 
 def pooled(data):
@@ -146,11 +146,11 @@ def pooled(data):
     pairs = (pair for name in PAIRS.values() for pair in read_pairs(data / "relatedness" / name))
     judged, rows = {word.lower() for pair in pairs for word in pair[:2]}, []
     with encoded(data / WIKIPEDIA) as corpus, local_workers() as workers:
-        part, start = corpus.whole(), Checkpoint(corpus.folder / "start")
+        part, runtime = corpus.whole(), Runtime(corpus.folder, workers)
         ids = np.array([word for word in vocabulary(part, 10) if corpus.words[word] in judged])
         for contexts, layer in ((0, 2), (0, 8), (10, 2), (10, 8)):
             options = Pooling(encoder=BERT, encoder_layer=layer, contexts=contexts)
-            given = part, ids, Embedder(options), options, 1, start, workers
+            given = part, ids, Encoder(options), options, 1, runtime
             matrix, seconds = timed(pooled_vectors, *given, clock=time.process_time)
             space = senseshift.Space([corpus.words[word] for word in ids], matrix)
             rows.append([contexts, layer, *quality(space, data), len(ids) / seconds])

@@ -11,17 +11,17 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from common import WIKIPEDIA, encoded, run_parts, table
 
-from senseshift.analysis.models import train_averaged
-from senseshift.analysis.units import make_units
-from senseshift.analysis.usage import find_usage, measure_drift
-from senseshift.change.effects import SHORTEST, effects, lengthened, moments
-from senseshift.change.samples import Sample
-from senseshift.checkpoints import Checkpoint
-from senseshift.evaluation.simulation import deal
+from senseshift.analysis.uses.units import make_units
+from senseshift.analysis.uses.use_vectors import find_uses, measure_drift
+from senseshift.analysis.vectors.models import train_averaged
+from senseshift.change.inference.effects import SHORTEST, effects, lengthened, moments
+from senseshift.change.inference.samples import Sample
+from senseshift.evaluation.simulation import split_at_random
 from senseshift.options.reading import Reading
 from senseshift.options.training import Training
+from senseshift.runtime.checkpoints import Runtime
+from senseshift.runtime.workers import local_workers
 from senseshift.spaces.training import Job, vocabulary
-from senseshift.workers import local_workers
 
 SIZES = ((4, 4), (10, 10), (30, 30), (100, 100), (100, 10), (500, 500))
 SHARES = (0, 0.25, 0.5, 1)
@@ -33,12 +33,12 @@ def populations(data, random):
         TemporaryDirectory() as work,
         local_workers() as workers,
     ):
-        whole, start = corpus.whole(), Checkpoint(Path(work, "x"))
+        whole, runtime = corpus.whole(), Runtime(Path(work), workers)
         job = Job(whole, vocabulary(whole, 10), Training(dim=112, epochs=3), Reading())
-        (pooled,) = train_averaged([job], 1, start, workers)
-        parts = deal(corpus, (1, 1), random)
+        (pooled,) = train_averaged([job], 1, runtime)
+        parts = split_at_random(corpus, (1, 1), random)
         units, _ = make_units(parts, None, None)
-        usage = find_usage(parts, pooled.words[:3000], units, pooled, 10, 2000, start, workers)
+        usage = find_uses(parts, pooled.words[:3000], units, pooled, 10, 2000, runtime)
         drift = measure_drift(usage, np.arange(3000), workers)
         return [usage.sample(word).without(drift) for word in random.permutation(3000)[:600]]
 

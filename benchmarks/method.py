@@ -1,6 +1,7 @@
 """The default method: ranking, false alarms, planted changes and repeatability."""
 
 import logging
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -17,14 +18,13 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import average_precision_score
 from sklearn.preprocessing import normalize
 
-from senseshift.analysis import default
-from senseshift.analysis.usage import measure_drift
+from senseshift.analysis.uses.use_vectors import measure_drift
 from senseshift.cli.comparing import DEMO_PERIODS, addresses
 from senseshift.corpus.encoded import Part
 from senseshift.corpus.periods import divide
 from senseshift.evaluation.gold import read_gold
 from senseshift.evaluation.metrics import spearman
-from senseshift.evaluation.simulation import Plant, deal, plant
+from senseshift.evaluation.simulation import Plant, plant, split_at_random
 from senseshift.options.reading import Division, Reading
 
 SEEDS = (1, 2, 3)
@@ -41,10 +41,14 @@ ABLATIONS = {
     "One training": ({"seeds": 1}, {}),
     "Drift left in": (
         {},
-        {"measure_drift": lambda *given: measure_drift(*given).mean(0)[None].repeat(2, 0)},
+        {
+            "methods.default.measure_drift": lambda *given: (
+                measure_drift(*given).mean(0)[None].repeat(2, 0)
+            )
+        },
     ),
-    "No allowance for rarity": ({}, {"beyond_rarity": lambda values, *_: values}),
-    "Not held back by evidence": ({}, {"evidence": lambda z, _: np.ones(len(z))}),
+    "No allowance for rarity": ({}, {"vectors.voters.beyond_rarity": lambda values, *_: values}),
+    "Not held back by evidence": ({}, {"methods.default.evidence": lambda z, _: np.ones(len(z))}),
     "SChME's `cos`": ({"method": "schme", "signals": "cos"}, {}),
 }
 
@@ -57,7 +61,9 @@ def judged(data, language, seed):
     with encoded(*sources, pretokenized=True) as corpus, TemporaryDirectory() as work:
         parts = divide(corpus, Division.from_record(options), ["1", "2"])
         for name, (changes, functions) in ABLATIONS.items():
-            with mock.patch.multiple(default, VOTERS=default.VOTERS, **functions):
+            with ExitStack() as patches:
+                for target, function in functions.items():
+                    patches.enter_context(mock.patch(f"senseshift.analysis.{target}", function))
                 scores = analyse(parts, work, **options | changes, seed=seed)
             found[name] = words.join(scores, on="word", how="left", maintain_order="left")
     return found, gold
@@ -125,7 +131,9 @@ def control(name, source):
             figures = []
             for seed in SEEDS:
                 random = np.random.default_rng(seed)
-                parts = within(deal(corpus, shares, random), five_million(corpus, random))
+                parts = within(
+                    split_at_random(corpus, shares, random), five_million(corpus, random)
+                )
                 figures.append(alarms(parts, analyse(parts, seed=seed)))
             rows.append([name, "{}:{}".format(*shares), *np.mean(figures, axis=0)])
     headers = ["Corpus", "Split", "p ≤ .05, %", "Changed, %", "Spearman", "Pearson"]
@@ -141,7 +149,7 @@ def wikipedia_control(data):
 
 
 def topic_halves(corpus, documents, seed):
-    """Articles are clustered into 40 topics, and whole topics are dealt to the halves."""
+    """Articles are clustered into 40 topics, and whole topics go to the halves."""
     starts = corpus.document_starts
     texts = [corpus.tokens[starts[d] : starts[d + 1]].tolist() for d in documents]
     weights = TfidfVectorizer(analyzer=list, min_df=5, sublinear_tf=True).fit_transform(texts)
@@ -198,7 +206,7 @@ def planted(data):
         for seed in SEEDS:
             random = np.random.default_rng(seed)
             documents = five_million(corpus, random)
-            halves = within(deal(corpus, (1, 1), random), documents)
+            halves = within(split_at_random(corpus, (1, 1), random), documents)
             for parts, kinds in (
                 (halves, {"Whole takeover": (1, False)}),
                 (halves, weaker),

@@ -15,11 +15,11 @@ import senseshift
 from senseshift import Space
 from senseshift.api.training import default_training
 from senseshift.corpus.encoded import Part
-from senseshift.options.distances import DISTANCES
 from senseshift.options.reading import Reading
+from senseshift.options.relating import DISTANCES
 from senseshift.options.training import Training
+from senseshift.runtime.workers import ignore
 from senseshift.spaces.training import Job, vocabulary
-from senseshift.workers import ignore
 
 DIM, MIN_COUNT, SIZES, QUERIES = 300, 10, (1_000_000, 3_000_000), 20
 MODELS = {

@@ -1,4 +1,4 @@
-"""Timelines on Wikipedia articles dealt at random into periods, and the report on LatinISE."""
+"""Timelines on Wikipedia articles split at random into periods, and the report on LatinISE."""
 
 import logging
 import shutil
@@ -13,7 +13,7 @@ from common import (
     WIKIPEDIA,
     analyse,
     encoded,
-    outcome,
+    measured,
     process,
     run_parts,
     table,
@@ -22,7 +22,7 @@ from common import (
 from method import alarms
 
 import senseshift
-from senseshift.evaluation.simulation import Plant, deal, plant
+from senseshift.evaluation.simulation import Plant, plant, split_at_random
 
 PERIODS, PLANTS = 6, 50
 
@@ -31,7 +31,7 @@ def dating(data):
     """From a known period on, 50 words take over all the uses of 50 others."""
     random = np.random.default_rng(1)
     with encoded(data / WIKIPEDIA) as corpus, TemporaryDirectory() as folder:
-        parts = deal(corpus, [1] * PERIODS, random)
+        parts = split_at_random(corpus, [1] * PERIODS, random)
         control = alarms(parts, analyse(parts))
         counts = np.array([part.counts for part in parts])
         fit = (counts.sum(0) >= 300) & (counts.sum(0) <= 1200) & (counts.min(0) >= 10)
@@ -45,13 +45,13 @@ def dating(data):
             ]
             for period in range(PERIODS)
         ]
-        found = outcome(plant(parts, plants, Path(folder, "copy"), random))
+        found = measured(plant(parts, plants, Path(folder, "copy"), random))
         truth = {corpus.words[word]: date for word, date in zip(words, dates, strict=True)}
     rows = zip(
         found.scores["word"],
         found.scores["changed"],
-        found.courses.cuts,
-        found.courses.gradual,
+        found.trajectories.cuts,
+        found.trajectories.gradual,
         strict=True,
     )
     marked = {word: (cut, gradual) for word, changed, cut, gradual in rows if changed}
@@ -67,7 +67,9 @@ def growth(data):
     rows = []
     with encoded(data / WIKIPEDIA) as corpus:
         for periods in (3, 3, 6, 12, 24):  # the first run compiles
-            parts = deal(corpus, [1] * periods + [1.5 * periods], np.random.default_rng(1))[:-1]
+            parts = split_at_random(
+                corpus, [1] * periods + [1.5 * periods], np.random.default_rng(1)
+            )[:-1]
             options = {"seeds": 1, "epochs": 3, "dim": 96, "min_count": 5}
             rows.append([periods, timed(analyse, parts, clock=time.process_time, **options)[1]])
     table(

@@ -11,10 +11,10 @@ from threadpoolctl import threadpool_limits
 from senseshift import Space
 from senseshift.options.reading import Reading
 from senseshift.options.training import Training
-from senseshift.spaces import steps
+from senseshift.runtime.workers import ignore
 from senseshift.spaces.training import Job, vocabulary
-from senseshift.spaces.word2vec import cut_pieces
-from senseshift.workers import ignore
+from senseshift.spaces.word2vec import steps
+from senseshift.spaces.word2vec.trainer import cut_pieces
 
 TRAINING = Training(dim=300, window=10, negative=5, min_count=10, epochs=5)
 

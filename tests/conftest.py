@@ -9,7 +9,7 @@ import senseshift
 from senseshift.cli.main import main
 from senseshift.corpus.encoding import encode
 from senseshift.options.reading import Reading
-from senseshift.workers import local_workers
+from senseshift.runtime.workers import local_workers
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")

@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from senseshift.api.relating import relatedness as relatedness
     from senseshift.api.result import Result as Result
     from senseshift.api.training import train as train
-    from senseshift.errors import InputError as InputError
+    from senseshift.runtime.errors import InputError as InputError
     from senseshift.spaces.space import Space as Space
 
 # Each name is imported on first use, so that `senseshift --help` loads no heavy library.
 _HOMES = {
-    "InputError": "errors",
+    "InputError": "runtime.errors",
     "Result": "api.result",
     "Space": "spaces.space",
     "axis": "api.placing",

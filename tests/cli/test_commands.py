@@ -97,3 +97,10 @@ def test_explain_loads_only_what_it_needs(result, tmp_path):
     result.save(tmp_path)
     heavy = {"polars", "numba", "scipy.optimize", "scipy.stats", "matplotlib", "sklearn"}
     assert loaded_by("explain", tmp_path, "mouse") & heavy == {"polars"}
+
+
+def test_help_starts_with_an_example_and_what_most_users_need(run):
+    page = run("compare", "--help").out
+    places = [page.index(text) for text in ("compare old/ new/", "--groups", "--unit", "--dim")]
+    assert places == sorted(places)
+    assert "<bool>" not in page + run("--help").out

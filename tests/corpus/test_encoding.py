@@ -6,8 +6,9 @@ from corpora import sentences
 from xopen import xopen
 
 from senseshift import InputError
-from senseshift.corpus import encoding, texts
-from senseshift.errors import collect_notes
+from senseshift.corpus import encoding
+from senseshift.corpus.formats import texts
+from senseshift.runtime.errors import collect_notes
 
 TEXTS = ["One cat. Two\ndogs!", 'A "null", nan;\nNA.']
 SENTENCES = [["one", "cat"], ["two", "dogs"], ["a", "null", "nan", "na"]]

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from senseshift import InputError
 from senseshift.corpus.periods import Years, count_parts, divide, parse_periods
-from senseshift.errors import collect_notes
 from senseshift.options.reading import Division, Timeline
+from senseshift.runtime.errors import collect_notes
 
 TABLE = pl.DataFrame(
     {

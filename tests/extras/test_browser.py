@@ -79,7 +79,7 @@ def test_a_link_opens_its_word_on_a_narrow_screen_and_in_print(browser, result_f
 def test_a_timeline_plots_two_words(browser, timeline, tmp_path):
     timeline.save(tmp_path)
     with opened(browser, tmp_path, "#word=lute") as page:
-        expect(page.locator("#panel .course circle")).to_have_count(5)
+        expect(page.locator("#panel .trajectory circle")).to_have_count(5)
         page.fill("#one", "mouse")
         page.fill("#other", "desk")
         shown = [float(p.split(": ")[1]) for p in page.inner_text("#similarity-text").split("; ")]

@@ -15,7 +15,8 @@ import toy
 from xopen import xopen
 
 import senseshift
-from senseshift.analysis import default
+from senseshift.analysis.methods import default
+from senseshift.analysis.vectors import models
 from senseshift.cli.comparing import addresses
 
 ROOT = Path(__file__).parents[2]
@@ -90,7 +91,7 @@ def addresses_csv():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run(page, run, addresses_csv, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(default, "epochs_for", lambda tokens: 1)
+    monkeypatch.setattr(models, "epochs_for", lambda tokens: 1)
     monkeypatch.setattr(default, "seeds_for", lambda training, tokens: 1)
     names = {"senseshift": senseshift} | (write_inputs(tmp_path) if page.stem == "inputs" else {})
     for language, block in BLOCK.findall(page.read_text("utf-8")):

@@ -11,19 +11,19 @@ import transformers
 
 import senseshift
 from senseshift import InputError
-from senseshift.analysis import contextual
+from senseshift.analysis.evidence import encoder_vote
 from senseshift.change.contextual import CONTEXTUAL
-from senseshift.options.encoder import Encoder
-from senseshift.spaces.encoder import Embedder
-from senseshift.workers import ignore
+from senseshift.options.encoder import Pretrained
+from senseshift.runtime.workers import ignore
+from senseshift.spaces.encoders.encoder import Encoder
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 TARGETS = ["mouse", "ship", "cow", "lute"]
 
 
 @pytest.fixture(scope="module")
-def embedder():
-    return Embedder(Encoder(encoder=MODEL, precision="fp32"))
+def encoder():
+    return Encoder(Pretrained(encoder=MODEL, precision="fp32"))
 
 
 def plain_states(text, layer):
@@ -33,24 +33,24 @@ def plain_states(text, layer):
         return model(**tokens, output_hidden_states=True).hidden_states[layer][0].numpy()
 
 
-def test_the_target_is_found_by_its_offsets(embedder):
+def test_the_target_is_found_by_its_offsets(encoder):
     uses = [("A plane_nn is no ", "plane_nn", ", he said."), ("", "Plane", "")]
     expected = plain_states("A plane is no plane, he said.", 4)[5]
-    np.testing.assert_allclose(embedder.embed(uses, "mean", ignore)[0], expected, atol=1e-4)
+    np.testing.assert_allclose(encoder.embed(uses, "mean", ignore)[0], expected, atol=1e-4)
 
 
-def test_a_long_sentence_is_windowed_around_the_target(embedder):
-    (found,) = embedder.tokenize([("a-" * 2000, "plane", "-b" * 2000)])
+def test_a_long_sentence_is_windowed_around_the_target(encoder):
+    (found,) = encoder.tokenize([("a-" * 2000, "plane", "-b" * 2000)])
     assert (len(found.ids), found.pooled) == (128, [found.pooled[0]])
     assert 60 <= found.pooled[0] <= 67
     assert (
-        embedder._tokenizer.decode([found.ids[n] for n in (0, *found.pooled, -1)])
+        encoder._tokenizer.decode([found.ids[n] for n in (0, *found.pooled, -1)])
         == "[CLS] plane [SEP]"
     )
 
 
 def test_marking_pools_the_whole_sentence():
-    marking = Embedder(Encoder(encoder=MODEL, precision="fp32", mark_target=True))
+    marking = Encoder(Pretrained(encoder=MODEL, precision="fp32", mark_target=True))
     found = marking.embed([("The ", "plane", " landed.")], "mean", ignore)[0]
     np.testing.assert_allclose(
         found, plain_states("The <t> plane </t> landed.", 6).mean(0), atol=1e-4
@@ -75,13 +75,13 @@ def test_the_encoder_votes_among_the_targets_and_a_rerun_encodes_nothing(tmp_pat
         sense["fate"] for sense in result.explain("mouse").to_dict()["senses"]
     }
 
-    monkeypatch.delattr(Embedder, "embed")
+    monkeypatch.delattr(Encoder, "embed")
     again = senseshift.compare(*sources, encoder=MODEL, output=tmp_path, threshold=3, **options)
     assert again.table["encoder_score"].equals(result.table["encoder_score"])
 
 
 def test_many_words_are_their_own_reference(monkeypatch):
-    monkeypatch.delattr(contextual, "_other_words")
+    monkeypatch.delattr(encoder_vote, "_other_words")
     sources = toy.old_texts()[:12], toy.new_texts()[:12]
     table = senseshift.compare(*sources, encoder=MODEL, candidates=20, **toy.SMALL).table
     encoded = table.drop_nulls("encoder_score")
@@ -138,5 +138,5 @@ def test_a_models_own_code_is_never_run(tmp_path):
     (tmp_path / "config.json").write_text(json.dumps(config))
     (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     with pytest.raises(InputError, match="never run"):
-        Embedder(Encoder(encoder=tmp_path))
+        Encoder(Pretrained(encoder=tmp_path))
     assert not (tmp_path / "ran").exists()

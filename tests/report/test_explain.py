@@ -8,7 +8,7 @@ import toy
 
 import senseshift
 from senseshift import InputError
-from senseshift.change.senses import fate, find_senses
+from senseshift.change.senses import find_senses, gained_or_lost
 
 FARM, OFFICE = (set(toy.WORDS[topic]) for topic in ("farm", "office"))
 
@@ -58,15 +58,16 @@ def test_senses_gained_and_lost(result):
 def test_the_number_of_senses_is_chosen(count):
     truth = np.repeat(np.arange(count), [60, 40, 20][:count])
     vectors = np.eye(30)[truth] + np.random.default_rng(0).normal(0, 0.15, (len(truth), 30))
-    assert np.array_equal(find_senses(vectors), truth)
+    assert np.array_equal(find_senses(np.array([vectors, vectors[::-1]])), [truth, truth[::-1]])
 
 
-def test_a_sense_needs_evidence_to_be_gained():
-    assert [fate((0, 100), (20, 100)), fate((0, 10), (2, 10)), fate((20, 100), (1, 100))] == [
-        "gained",
-        None,
-        "lost",
-    ]
+@pytest.mark.parametrize(
+    ("before", "after", "size", "change"),
+    [(0, 20, 100, "gained"), (0, 2, 10, None), (20, 1, 100, "lost")],
+)
+def test_a_sense_needs_evidence_to_be_gained(before, after, size, change):
+    senses = np.concatenate([np.arange(size) < count for count in (before, after)]).astype(int)
+    assert gained_or_lost(senses, np.arange(2 * size) >= size) == [None, change]
 
 
 def test_a_moved_folder_explains_alike(run, result, result_folder, tmp_path):
@@ -142,14 +143,25 @@ def test_no_quotes_leaves_no_running_text(tmp_path):
         "period",
         "document",
         "context",
+        "sense",
+        "sense_change",
     }
     assert {path.name.split("-")[0] for path in (tmp_path / "work").glob("*-*")} <= {
         "model",
         "drift",
         "test",
         "retest",
+        "senses",
     }
     assert "<blockquote" not in (tmp_path / "report.html").read_text("utf-8")
     assert len(result.explain("mouse").to_dict()["senses"]) == 2
     with pytest.raises(InputError, match="holds no sentences"):
         result.explain("mouse").export_uses(tmp_path / "uses.csv")
+
+
+def test_senses_are_stored_and_not_found_anew(result_folder, monkeypatch):
+    uses = pl.read_parquet(result_folder / "uses.parquet")
+    assert uses["sense"].null_count() == 0
+    assert set(uses.filter(word="mouse")["sense_change"]) == {"gained", "lost"}
+    monkeypatch.delattr("senseshift.analysis.results.senses.find_senses")
+    assert len(senseshift.load(result_folder).explain("mouse").to_dict()["senses"]) == 2

@@ -4,7 +4,7 @@ from gensim.models import KeyedVectors
 
 import senseshift
 from senseshift import InputError, Space
-from senseshift.spaces.nearest import nearest_to_all, unit_rows
+from senseshift.spaces.algebra.nearest import nearest_to_all, unit_rows
 
 SPACE = Space(
     ["east", "nörth", "west", "north-east"],

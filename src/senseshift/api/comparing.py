@@ -1,64 +1,63 @@
 """`senseshift.compare` and `senseshift.timeline`."""
 
-import os
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Unpack
 
-from senseshift.analysis import compare as analysis
+from senseshift.analysis.pipeline import analyse
 from senseshift.api.result import Result
 from senseshift.api.workspace import workspace
-from senseshift.checkpoints import forget
-from senseshift.corpus.sources import Source
-from senseshift.options.fields import Options, sort_options
+from senseshift.corpus.sources.source import Source
+from senseshift.options.fields import FilePath, Options, sort_options, takes
+from senseshift.options.keywords import CompareKeywords, TimelineKeywords
 from senseshift.options.running import Running
 from senseshift.options.settings import GROUPS, TIMELINE_GROUPS, Settings
+from senseshift.runtime.checkpoints import forget
+from senseshift.runtime.storage import RESULT
 from senseshift.spaces.space import Space
-from senseshift.storage import RESULT
-
-Folder = str | os.PathLike[str]
 
 
+@takes(*GROUPS, Running)
 def compare(
     old: Source | Space,
     new: Source | Space | None = None,
     *,
-    output: Folder | None = None,
-    **options: Any,
+    output: FilePath | None = None,
+    **options: Unpack[CompareKeywords],
 ) -> Result:
     """Find the words that changed between two corpora, or two parts of one, or two spaces.
 
-    A corpus is a path, a data frame or an iterable of texts. The options are those of
-    `senseshift compare`, such as `by="year"` and `min_count=5`. With `output`, the result is
-    saved in that folder, and a later call reuses the work that is kept there.
+    A corpus is a path, a data frame or an iterable of texts. With `output`, the result is saved
+    in that folder, and a later call reuses the work that is kept there.
     """
     return _analyse([old] if new is None else [old, new], GROUPS, output, options)
 
 
+@takes(*TIMELINE_GROUPS, Running)
 def timeline(
-    corpus: Source | Space, *later: Source | Space, output: Folder | None = None, **options: Any
+    corpus: Source | Space,
+    *later: Source | Space,
+    output: FilePath | None = None,
+    **options: Unpack[TimelineKeywords],
 ) -> Result:
-    """Find which words changed, and when: in one corpus with dates, or in several in order.
-
-    The options are those of `senseshift timeline`, such as `by="year"` and `every=25`.
-    """
+    """Find which words changed, and when: in one corpus with dates, or in several in order."""
     return _analyse([corpus, *later], TIMELINE_GROUPS, output, options)
 
 
 def _analyse(
     sources: Sequence[Any],
     groups: Sequence[type[Options]],
-    output: Folder | None,
-    options: dict[str, Any],
+    output: FilePath | None,
+    options: Mapping[str, Any],
 ) -> Result:
     *chosen, running = sort_options(options, *groups, Running)
     settings = Settings(*chosen)
-    with workspace(running, RESULT, output, sources) as (work, workers):
+    with workspace(running, RESULT, output, sources) as runtime:
         try:
-            result = Result(analysis.compare(sources, settings, work, workers))
+            result = Result(analyse(sources, settings, runtime))
             if output is not None:
-                workers.stage("Writing the report")
+                runtime.workers.stage("Writing the report")
                 result.save(output)
         finally:
             if settings.method.no_quotes:
-                forget(work, "corpus", "uses", "gather")
+                forget(runtime.work, "corpus", "uses", "gather")
     return result

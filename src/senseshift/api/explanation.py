@@ -1,13 +1,13 @@
 """The evidence for one word, as users hold it."""
 
-import os
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from senseshift.errors import InputError
+from senseshift.options.fields import FilePath
 from senseshift.report.explainer import Explainer
 from senseshift.report.wording import verdict
+from senseshift.runtime.errors import InputError
 
 
 class Explanation:
@@ -34,10 +34,10 @@ class Explanation:
         """What `senseshift explain --json` prints."""
         return deepcopy(self._facts)
 
-    def save_figures(self, folder: str | os.PathLike[str], *, format: str = "svg") -> list[Path]:
+    def save_figures(self, folder: FilePath, *, format: str = "svg") -> list[Path]:
         """Write each figure that the word has evidence for, as `svg`, `pdf` or `png`."""
-        from senseshift.report.figures import check_figure_name, save_figure
-        from senseshift.report.word_figures import word_figures
+        from senseshift.report.figures.saving import check_figure_name, save_figure
+        from senseshift.report.figures.word import word_figures
 
         stem = "".join(c if c.isalnum() or c > "\xff" else "_" for c in self._facts["word"][:40])
         check_figure_name(Path(f"{stem}.{format}"))
@@ -48,7 +48,7 @@ class Explanation:
             save_figure(figure, paths[-1])
         return paths
 
-    def export_uses(self, path: str | os.PathLike[str]) -> None:
+    def export_uses(self, path: FilePath) -> None:
         """Write the stored random sample of uses as a DURel `uses.csv`, for annotation."""
         from senseshift.report.durel import write_uses
 

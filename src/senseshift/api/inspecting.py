@@ -3,53 +3,56 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
-from senseshift.analysis.compare import source_labels
-from senseshift.analysis.layouts import expand
+from senseshift.analysis.inputs.presets import expand
 from senseshift.api.workspace import workspace
 from senseshift.corpus import overview
 from senseshift.corpus.dates import date_column, parse_year
 from senseshift.corpus.encoded import Corpus, Part
 from senseshift.corpus.encoding import encode
-from senseshift.corpus.grids import fold
-from senseshift.corpus.layouts import open_layout
+from senseshift.corpus.files.grids import fold
+from senseshift.corpus.formats.wordlists import read_words
 from senseshift.corpus.periods import column, count_parts, divide, document_years
-from senseshift.corpus.sources import Source, as_path
-from senseshift.corpus.wordlists import WordList, read_words
-from senseshift.errors import collect_notes
-from senseshift.options.fields import sort_options
-from senseshift.options.method import Method
+from senseshift.corpus.sources.layouts import open_layout
+from senseshift.corpus.sources.source import Source, as_path, source_labels
+from senseshift.options.fields import WordList, sort_options, takes
+from senseshift.options.keywords import InspectKeywords
+from senseshift.options.method import Measuring
 from senseshift.options.reading import Division, Reading, Timeline
 from senseshift.options.running import Running
 from senseshift.options.settings import Settings
 from senseshift.options.training import Training
-from senseshift.spaces.sources import is_space, open_space
-from senseshift.storage import RESULT
-from senseshift.workers import Workers
+from senseshift.runtime.checkpoints import Runtime
+from senseshift.runtime.errors import collect_notes
+from senseshift.runtime.storage import RESULT
+from senseshift.spaces.importing import is_space, open_space
 
 GROUPS = (Reading, Timeline, Running)
 _GROUPS_SHOWN = 20
 
 
+@takes(*GROUPS)
 def inspect(
-    corpus: Source, *others: Source, targets: WordList | None = None, **options: Any
+    corpus: Source,
+    *others: Source,
+    targets: WordList | None = None,
+    **options: Unpack[InspectKeywords],
 ) -> dict[str, Any]:
     """Read corpora as `compare` would, and say what was understood. Nothing is trained or kept.
 
-    The options are those of `senseshift inspect`. Counts are before any `min_count`.
+    Counts are before any `min_count`.
     """
     reading, division, running = sort_options(options, *GROUPS)
-    settings = Settings(reading, division, Training(), Method(targets=targets))
-    with workspace(running, RESULT, None) as (work, workers), collect_notes() as notes:
+    settings = Settings(reading, division, Training(), Measuring(targets=targets))
+    with workspace(running, RESULT, None) as runtime, collect_notes() as notes:
         sources, settings = expand([corpus, *others], settings)
         if all(map(is_space, sources)):
             found = _vectors(sources, reading)
         else:
-            found = _corpora(sources, settings, work, workers)
+            found = _corpora(sources, settings, runtime)
     return found | {"warnings": notes}
 
 
@@ -68,14 +71,12 @@ def _vectors(sources: Sequence[Any], reading: Reading) -> dict[str, Any]:
     }
 
 
-def _corpora(
-    sources: Sequence[Any], settings: Settings, work: Path, workers: Workers
-) -> dict[str, Any]:
+def _corpora(sources: Sequence[Any], settings: Settings, runtime: Runtime) -> dict[str, Any]:
     reading, division, named = settings.reading, settings.division, settings.method.targets
     if divided := len(sources) > 1 or bool(division.ways):
         count_parts(division, len(sources))
     targets = [] if named is None else read_words(named, reading)
-    corpus = encode(sources, work / "corpus", reading, workers)
+    corpus = encode(sources, runtime.work / "corpus", reading, runtime.workers)
     dates = _date_column(corpus, division)
     parts = divide(corpus, division, source_labels(sources)) if divided else []
     if division.by and not divided and dates != column(corpus, division.by, "--by").name:

@@ -1,16 +1,16 @@
 """`senseshift.load`."""
 
-import os
 from pathlib import Path
 
-from senseshift.analysis.findings import load_findings
+from senseshift.analysis.results.folder import load_findings
 from senseshift.api.result import Result
-from senseshift.spaces.sources import open_space
+from senseshift.options.fields import FilePath
+from senseshift.runtime.storage import SPACE
+from senseshift.spaces.importing import open_space
 from senseshift.spaces.space import Space
-from senseshift.storage import SPACE
 
 
-def load(path: str | os.PathLike[str]) -> Result | Space:
+def load(path: FilePath) -> Result | Space:
     """Open a result folder, a space folder or a vector file."""
     path = Path(path)
     if path.is_file() or (path / SPACE.manifest).exists():

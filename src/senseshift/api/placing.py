@@ -8,23 +8,21 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from senseshift.analysis.findings import load_findings
+from senseshift.analysis.results.folder import load_findings
 from senseshift.api.result import Result
-from senseshift.corpus.sources import as_path
-from senseshift.errors import InputError, listing, note
+from senseshift.corpus.sources.source import as_path
 from senseshift.evaluation.lexicon import evaluate_axis, read_labels
+from senseshift.options.fields import FilePath, WordList
+from senseshift.runtime.errors import InputError, listing, note
+from senseshift.runtime.storage import RESULT
+from senseshift.runtime.workers import local_workers
+from senseshift.spaces.algebra.projection import project
 from senseshift.spaces.axes import axis_scores, shared_seeds
-from senseshift.spaces.projection import project
-from senseshift.spaces.sources import open_space
+from senseshift.spaces.importing import open_space
 from senseshift.spaces.space import Space
-from senseshift.storage import RESULT
-from senseshift.workers import local_workers
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-FilePath = str | os.PathLike[str]
-Words = FilePath | Iterable[str]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,9 +45,9 @@ def axis(
     positive: str | Iterable[str],
     negative: str | Iterable[str],
     *,
-    words: Words | None = None,
-    gold_positive: Words | None = None,
-    gold_negative: Words | None = None,
+    words: WordList | None = None,
+    gold_positive: WordList | None = None,
+    gold_negative: WordList | None = None,
     encoding: str = "utf-8",
 ) -> Axis:
     """Score words between seeds, such as "excellent,good" and "terrible,bad".
@@ -87,7 +85,7 @@ def axis(
 
 def plot(
     space: Space | FilePath,
-    words: Words | Mapping[str, str | None],
+    words: WordList | Mapping[str, str | None],
     *,
     method: str = "pca",
     seed: int = 1,
@@ -98,7 +96,7 @@ def plot(
     `words` is a list, a mapping from each word to its label, or a file with a word and perhaps a
     label on each line.
     """
-    from senseshift.report.wordmap import plot_words
+    from senseshift.report.figures.wordmap import plot_words
 
     labels, space = _labels(words, encoding), open_space(space)
     shown = {space.spelling(word): labels[word] for word in _known([space], labels)}
@@ -112,7 +110,7 @@ def _periods(source: object) -> tuple[Sequence[str | None], Sequence[Space]]:
         return [period["label"] for period in source.run["periods"]], source.spaces
     if (path := as_path(source)) and RESULT.describes(path):
         findings = load_findings(path)
-        return findings.labels, findings.spaces
+        return findings.record.labels, findings.spaces
     return [None], [open_space(source)]
 
 
@@ -121,7 +119,7 @@ def _seeds(seeds: str | Iterable[str]) -> list[str]:
     return [seed.strip() for seed in items if seed.strip()]
 
 
-def _labels(words: Words | Mapping[str, Any], encoding: str) -> dict[str, str | None]:
+def _labels(words: WordList | Mapping[str, Any], encoding: str) -> dict[str, str | None]:
     if isinstance(words, str | os.PathLike):
         return read_labels(Path(words), encoding)
     if isinstance(words, Mapping):

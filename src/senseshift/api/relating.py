@@ -1,25 +1,27 @@
 """`senseshift.relatedness`."""
 
-import os
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 from senseshift.evaluation.relatedness import relate
 from senseshift.evaluation.wordpairs import PairSource, read_pairs
-from senseshift.options.fields import sort_options
+from senseshift.options.fields import FilePath, sort_options, takes
+from senseshift.options.keywords import RelatednessKeywords
 from senseshift.options.relating import Relating
-from senseshift.spaces.sources import open_space
+from senseshift.runtime.workers import local_workers
+from senseshift.spaces.importing import open_space
 from senseshift.spaces.space import Space
-from senseshift.workers import local_workers
 
-Vectors = Space | str | os.PathLike[str]
+Vectors = Space | FilePath
 
 
-def relatedness(space: Vectors | Sequence[Vectors], pairs: PairSource, **options: Any) -> Any:
+@takes(Relating)
+def relatedness(
+    space: Vectors | Sequence[Vectors], pairs: PairSource, **options: Unpack[RelatednessKeywords]
+) -> Any:
     """Score a space against human judgements: a file, or rows of two words and a score.
 
-    Returns a dict with `spearman`, `scored`, `total` and more; for a list of spaces, a list of
-    them. The options are those of `senseshift relatedness`, such as `distance="jaccard"`.
+    Returns a dict with `spearman`, `scored`, `total` and more; for a list of spaces, one each.
     """
     (relating,) = sort_options(options, Relating)
     sources = list(space) if isinstance(space, list | tuple) else [space]

@@ -1,7 +1,5 @@
 """The result of a comparison, as users hold it."""
 
-import os
-from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -9,13 +7,15 @@ from typing import Any
 
 import polars as pl
 
-from senseshift.analysis.findings import Findings, write_findings
+from senseshift.analysis.results.findings import Findings
+from senseshift.analysis.results.folder import write_findings
 from senseshift.api.explanation import Explanation
 from senseshift.evaluation.gold import Judgements, read_gold
+from senseshift.options.fields import FilePath
 from senseshift.report.explainer import Explainer
+from senseshift.runtime.storage import RESULT
+from senseshift.runtime.workers import Progress, local_workers
 from senseshift.spaces.space import Space
-from senseshift.storage import RESULT
-from senseshift.workers import Progress, local_workers
 
 
 class Result:
@@ -26,8 +26,8 @@ class Result:
 
     def __repr__(self) -> str:
         scored, changed = self.table["score"].count(), self.table["changed"].sum()
-        labels = " to ".join([self._findings.labels[0], self._findings.labels[-1]])
-        untested = "" if self._findings.run["tested"] else " (untested)"
+        labels = " to ".join([self._findings.record.labels[end] for end in (0, -1)])
+        untested = "" if self._findings.record.verdict.tested else " (untested)"
         return f"<Result: {labels}, {scored:,} words scored, {changed:,} changed{untested}>"
 
     @property
@@ -49,7 +49,7 @@ class Result:
     @property
     def run(self) -> dict[str, Any]:
         """The periods, settings, warnings, inputs and versions, as in `run.json`."""
-        return deepcopy(dict(self._findings.run))
+        return self._findings.record.to_json()
 
     def explain(self, word: str, *, other: str | None = None, examples: int = 3) -> Explanation:
         """The evidence for a word; with `other`, also the two words' similarity in each period."""
@@ -59,11 +59,11 @@ class Result:
     def _explainer(self) -> Explainer:
         return Explainer(self._findings)
 
-    def save(self, folder: str | os.PathLike[str]) -> None:
+    def save(self, folder: FilePath) -> None:
         """Write a result folder. Only an earlier result is ever replaced."""
         from senseshift.report.page import render_report
 
-        with RESULT.write(Path(folder), self._findings.run) as staging:
+        with RESULT.write(Path(folder), self.run) as staging:
             write_findings(self._findings, staging)
             (staging / "report.html").write_bytes(
                 render_report(self._findings).encode(errors="replace")
@@ -75,7 +75,7 @@ class Result:
         graded: Judgements | None = None,
         binary: Judgements | None = None,
         column: str | None = None,
-        answers: str | os.PathLike[str] | None = None,
+        answers: FilePath | None = None,
         language: str = "answers",
         encoding: str = "utf-8",
     ) -> dict[str, Any]:
@@ -85,11 +85,13 @@ class Result:
         """
         from senseshift.evaluation.changes import evaluate, write_answers
 
-        gold = read_gold(graded, binary, replace(self._findings.reading, encoding=encoding))
+        gold = read_gold(
+            graded, binary, replace(self._findings.record.settings.reading, encoding=encoding)
+        )
         figures = evaluate(self.table, gold, column)
         if answers is not None:
             write_answers(self.table, gold.written, column, Path(answers), language)
-        return figures | {"tested": self._findings.run["tested"]}
+        return figures | {"tested": self._findings.record.verdict.tested}
 
     def landmarks(
         self,
@@ -105,6 +107,8 @@ class Result:
         """SChME's accuracy and Spearman for several numbers of landmarks, without retraining."""
         from senseshift.evaluation.landmarks import landmark_curve
 
-        gold = read_gold(graded, binary, replace(self._findings.reading, encoding=encoding))
+        gold = read_gold(
+            graded, binary, replace(self._findings.record.settings.reading, encoding=encoding)
+        )
         with local_workers(threads, progress) as workers:
             return landmark_curve(self._findings, gold, signals, steps, workers)

@@ -1,36 +1,38 @@
 """`senseshift.train`."""
 
-import os
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Unpack
 
-from senseshift.analysis.reading import read_corpus
+from senseshift.analysis.inputs.reading import read_corpus
 from senseshift.api.workspace import workspace
-from senseshift.checkpoints import Checkpoint, forget
-from senseshift.corpus.layouts import implied_reading
-from senseshift.corpus.sources import Source, describe_source
-from senseshift.errors import InputError, collect_notes
+from senseshift.corpus.sources.layouts import implied_reading
+from senseshift.corpus.sources.source import Source, describe_source
 from senseshift.options.encoder import Pooling
-from senseshift.options.fields import sort_options
+from senseshift.options.fields import FilePath, sort_options, takes
+from senseshift.options.keywords import SpaceKeywords
 from senseshift.options.reading import Reading
 from senseshift.options.running import Running
 from senseshift.options.training import Training
-from senseshift.spaces.pairs import space_from_pairs
+from senseshift.runtime.checkpoints import Runtime, forget
+from senseshift.runtime.errors import InputError, collect_notes
+from senseshift.runtime.storage import SPACE
+from senseshift.runtime.workers import Workers, local_workers
+from senseshift.spaces.counts.pairs import space_from_pairs
 from senseshift.spaces.space import Space
 from senseshift.spaces.training import Job, vocabulary
-from senseshift.storage import SPACE
-from senseshift.workers import Workers, local_workers
 
 GROUPS = (Reading, Training, Pooling, Running)
 
 
-def train(corpus: Source, *, output: str | os.PathLike[str] | None = None, **options: Any) -> Space:
+@takes(*GROUPS)
+def train(
+    corpus: Source, *, output: FilePath | None = None, **options: Unpack[SpaceKeywords]
+) -> Space:
     """Make a space from a corpus: a path, a data frame or an iterable of texts.
 
-    The options are those of `senseshift train`, such as `model="cbow"` and `dim=300`. With
-    `output`, the space is also saved in that folder. With `design="pairs"`, the corpus is a table
-    of pairs, or an iterable of (row, context) or (row, context, amount).
+    With `output`, the space is also saved in that folder. With `design="pairs"`, the corpus is a
+    table of pairs, or an iterable of (row, context) or (row, context, amount).
     """
     reading, training, pooling, running = sort_options(options, *GROUPS)
     reading = implied_reading([corpus], reading)
@@ -39,29 +41,25 @@ def train(corpus: Source, *, output: str | os.PathLike[str] | None = None, **opt
             "--model transformer and --encoder go together, as in --model transformer "
             "--encoder FacebookAI/xlm-roberta-base"
         )
-    with workspace(running, SPACE, output, [corpus]) as (work, workers), collect_notes() as notes:
+    with workspace(running, SPACE, output, [corpus]) as runtime, collect_notes() as notes:
         training.note_unused()
         inputs = [describe_source(corpus)]
         if training.design == "pairs":
-            advance = workers.stage("Counting pairs", 1)
+            advance = runtime.workers.stage("Counting pairs", 1)
             space = space_from_pairs(corpus, training.settled(), reading, advance)
         else:
-            encoded, checkpoint = read_corpus([corpus], inputs, reading, work, workers)
-            part = encoded.whole()
+            part = read_corpus([corpus], inputs, reading, runtime).whole()
             training = default_training(training, part.token_count)
             job = Job(part, vocabulary(part, training.min_count), training, reading)
             # One model trains on one machine, so a cluster only tokenises.
             with local_workers(running.threads, running.progress) as here:
-                space = (
-                    _pooled(job, pooling, checkpoint, here)
-                    if pooling.encoder
-                    else _trained(job, here)
-                )
+                local = Runtime(runtime.work, here)
+                space = _pooled(job, pooling, local) if pooling.encoder else _trained(job, here)
         space = replace(space, record={**space.record, "inputs": inputs, "warnings": notes})
         if output is not None:
             space.save(output)
             # The space is the finished model, and only an encoder's vectors are dear to make again.
-            forget(work, "corpus", "uses")
+            forget(runtime.work, "corpus", "uses")
     return space
 
 
@@ -85,13 +83,13 @@ def _trained(job: Job, workers: Workers) -> Space:
     return space
 
 
-def _pooled(job: Job, pooling: Pooling, after: Checkpoint, workers: Workers) -> Space:
-    from senseshift.spaces.encoder import Embedder
-    from senseshift.spaces.pooling import pooled_vectors
+def _pooled(job: Job, pooling: Pooling, runtime: Runtime) -> Space:
+    from senseshift.spaces.encoders.encoder import Encoder
+    from senseshift.spaces.encoders.pooling import pooled_vectors
 
-    embedder = Embedder(pooling)
+    encoder = Encoder(pooling)
     space = job.space(
-        pooled_vectors(job.part, job.word_ids, embedder, pooling, job.training.seed, after, workers)
+        pooled_vectors(job.part, job.word_ids, encoder, pooling, job.training.seed, runtime)
     )
-    settings = space.record["settings"] | pooling.record() | embedder.record()
+    settings = space.record["settings"] | encoder.settled.record()
     return replace(space, record={**space.record, "settings": settings})

@@ -1,27 +1,27 @@
 """Gives a run its workers and a folder for working files."""
 
-import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from senseshift.checkpoints import UNFINISHED, forget
-from senseshift.corpus.sources import as_path
-from senseshift.errors import InputError
+from senseshift.corpus.sources.source import as_path
+from senseshift.options.fields import FilePath
 from senseshift.options.running import Running
-from senseshift.storage import FolderKind, steps_in
-from senseshift.workers import Workers, local_workers
+from senseshift.runtime.checkpoints import UNFINISHED, Runtime, forget
+from senseshift.runtime.errors import InputError
+from senseshift.runtime.storage import FolderKind, steps_in
+from senseshift.runtime.workers import local_workers
 
 
 @contextmanager
 def workspace(
     running: Running,
     kind: FolderKind,
-    output: str | os.PathLike[str] | None,
+    output: FilePath | None,
     sources: Sequence[object] = (),
-) -> Iterator[tuple[Path, Workers]]:
+) -> Iterator[Runtime]:
     """Working files are kept inside the output folder. Without one, they are temporary."""
     with ExitStack() as stack:
         if output is None:
@@ -31,10 +31,10 @@ def workspace(
         if running.scheduler is None:
             workers = local_workers(running.threads, running.progress)
         else:
-            from senseshift.cluster import cluster_workers
+            from senseshift.runtime.cluster import cluster_workers
 
             workers = cluster_workers(running.scheduler, work, running.progress)
-        yield work, stack.enter_context(workers)
+        yield Runtime(work, stack.enter_context(workers))
 
 
 @contextmanager

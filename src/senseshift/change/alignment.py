@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from senseshift.arrays import Floats, Ints
 from senseshift.change.signals import cosine_distance
-from senseshift.errors import InputError
-from senseshift.spaces.nearest import unit_rows
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.errors import InputError
+from senseshift.spaces.algebra.nearest import unit_rows
 
 _BLOCK = 8192
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from senseshift.arrays import Floats, Ints
-from senseshift.compiled import kernel
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.compiled import kernel
 
 KEPT = 8
 

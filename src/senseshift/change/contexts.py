@@ -1,16 +1,12 @@
 """A vector for each use of a word, from the words around it in one pooled space."""
 
-from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from senseshift.arrays import Floats, Ints
-from senseshift.compiled import summing_kernel
-from senseshift.corpus.uses import windows
-from senseshift.spaces.nearest import unit_rows
+from senseshift.corpus.occurrences import windows
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.compiled import summing_kernel
 
 SMOOTHING = 0.001
 
@@ -54,11 +50,3 @@ def _add_contexts(
         if square > 0:
             for i in range(out.shape[1]):
                 out[use, i] *= np.float32(1) / np.sqrt(square)
-
-
-def bag_vectors(bags: Sequence[Sequence[int]], vectors: Floats) -> Floats:
-    """Use vectors from stored contexts, which keep the words but not their order."""
-    starts = np.cumsum([0, *map(len, bags)])
-    rows = np.fromiter(chain.from_iterable(bags), np.int64)
-    counts = csr_array((np.ones(len(rows), np.float32), rows, starts), (len(bags), len(vectors)))
-    return unit_rows(counts @ vectors)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from senseshift.arrays import Floats
 from senseshift.change.signals import cosine_distance
+from senseshift.runtime.arrays import Floats
 
 
 def matched(before: Floats, after: Floats) -> float:

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from senseshift.arrays import Floats, Ints
-from senseshift.spaces.nearest import nearest_to_all, unit_rows
-from senseshift.workers import Workers
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.workers import Workers
+from senseshift.spaces.algebra.nearest import nearest_to_all, unit_rows
 
 _BLOCK_ROWS = 16_384
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from senseshift.arrays import Bools, Floats
+from senseshift.runtime.arrays import Bools, Floats
 
 FEWEST_TO_FIT = 100
 

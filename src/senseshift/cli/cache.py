@@ -8,8 +8,8 @@ import typer
 
 from senseshift.cli.console import print_json, print_table, say
 from senseshift.cli.parameters import Json
-from senseshift.errors import InputError
-from senseshift.storage import RESULT, SPACE, WORK, steps_in
+from senseshift.runtime.errors import InputError
+from senseshift.runtime.storage import RESULT, SPACE, WORK, steps_in
 
 
 def cache(
@@ -18,7 +18,7 @@ def cache(
     json: Json = False,
 ) -> None:
     """Show or clear the finished steps that a folder keeps for the next run."""
-    from senseshift.checkpoints import forget
+    from senseshift.runtime.checkpoints import forget
 
     if not (kind := next((kind for kind in (RESULT, SPACE) if kind.owns(folder)), None)):
         raise InputError(f"{folder} is not a senseshift result or space. Check the name.")
@@ -40,6 +40,3 @@ def cache(
         )
     say(f"{'Cleared' if clear else 'Kept'}: {sizes.total() / 1e6:,.0f} MB in {folder / WORK}.")
     say(f"The {kind.name} does not need it. It saves work when the command is run again.")
-
-
-COMMANDS = (cache,)

@@ -8,7 +8,7 @@ from senseshift.cli.parameters import CorpusPath, Json, with_options
 from senseshift.options.running import Running
 from senseshift.options.settings import CHECK_GROUPS
 
-HALVES = "The corpus was dealt at random into halves of {:,} and {:,} tokens."
+HALVES = "The corpus was split at random into halves of {:,} and {:,} tokens."
 CONTROL = (
     "{changed:,} of {tested:,} tested words were marked: a false-alarm rate of "
     "{false_alarm_rate:.2%}. {share_significant:.1%} had p ≤ .05, where 5% is expected."
@@ -18,7 +18,10 @@ PLANTED = "{found} of {words} planted words were found; {false_alarms} others we
 
 @with_options(*CHECK_GROUPS, Running)
 def check(corpus: CorpusPath, json: Json = False, **options: Any) -> None:
-    """Measure the false alarms on your corpus, and how large a change can be found in it."""
+    """Measure the false alarms on your corpus, and how large a change can be found in it.
+
+    senseshift check texts.csv --unit author
+    """
     with progress_bars() as progress:
         found = senseshift.check(corpus, progress=progress, **options)
     if json:
@@ -48,6 +51,3 @@ def _print_bands(bands: list[dict[str, Any]]) -> None:
         for band in bands
     ]
     print_table(["uses in a half", *shares, "reliable from"], rows)
-
-
-COMMANDS = (check,)

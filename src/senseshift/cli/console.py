@@ -4,7 +4,7 @@ import json
 import logging
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -49,6 +49,11 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     for row in rows:
         table.add_row(*map(_cell, row))
     out.print(table)
+
+
+def interval_cells(figures: Mapping[str, Any], name: str) -> list[object]:
+    value, low, high = (figures[name + end] for end in ("", "_low", "_high"))
+    return [value, None if value is None else f"{low:.3f} to {high:.3f}"]
 
 
 def _cell(value: object) -> Text:

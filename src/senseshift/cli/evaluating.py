@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from senseshift.cli.console import print_json, print_table, progress_bars, say
-from senseshift.cli.intervals import interval_cells
+from senseshift.cli.console import interval_cells, print_json, print_table, progress_bars, say
 from senseshift.cli.parameters import Encoding, Json, ResultPath
 
 Graded = Annotated[
@@ -70,8 +69,8 @@ def landmarks(
 ) -> None:
     """Show how SChME's results depend on the number of landmarks, without retraining."""
     from senseshift.api.loading import load_result
-    from senseshift.report.figures import check_figure_name, save_figure
-    from senseshift.report.landmarks import plot_landmarks
+    from senseshift.report.figures.landmarks import plot_landmarks
+    from senseshift.report.figures.saving import check_figure_name, save_figure
 
     plot = plot or folder / "landmarks.png"
     check_figure_name(plot)
@@ -98,6 +97,3 @@ def landmarks(
         ],
     )
     say(f"{UNTESTED} The plot is in {plot}")
-
-
-COMMANDS = (evaluate, landmarks)

@@ -32,7 +32,10 @@ def explain(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Show the evidence for a word: neighbours, collocates, sentences and senses."""
+    """Show the evidence for a word: neighbours, collocates, sentences and senses.
+
+    senseshift explain out plane --examples 5
+    """
     from senseshift.api.loading import load_result
 
     explanation = load_result(folder).explain(word, other=other, examples=examples)
@@ -72,7 +75,7 @@ def _print(word: Mapping[str, Any]) -> None:
         _heading(f"Sense {number}" + (f" ({sense['fate']})" if sense["fate"] else ""))
         shares = zip(word["periods"], sense["shares"], strict=True)
         _list("share", [f"{share:.0%} in {p['label']}" for p, share in shares if share is not None])
-        _list("telling words", sense["words"])
+        _list("collocates", sense["words"])
         _quotes(sense["examples"])
 
 
@@ -111,6 +114,3 @@ def _quotes(examples: Sequence[Mapping[str, Any]]) -> None:
 
 def _indented(*pieces: Text | str) -> None:
     out.print(Padding(Text.assemble(*pieces), (0, 0, 0, 2), expand=False))
-
-
-COMMANDS = (explain,)

@@ -26,7 +26,10 @@ def inspect(
     json: Json = False,
     **options: Any,
 ) -> None:
-    """Show how a corpus is read, and whether it has enough text, before a long run."""
+    """Show how a corpus is read, and whether it has enough text, before a long run.
+
+    senseshift inspect texts.csv --by year
+    """
     with progress_bars() as progress:
         found = senseshift.inspect(*corpus, targets=targets, progress=progress, **options)
     if json:
@@ -97,6 +100,3 @@ def _section(headers: list[str], rows: list[list[Any]]) -> None:
     if rows:
         out.print()
         print_table(headers, rows)
-
-
-COMMANDS = (inspect,)

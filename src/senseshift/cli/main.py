@@ -8,21 +8,50 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
-from senseshift.cli import cache, checking, comparing, evaluating, explaining, inspecting, spaces
+from senseshift.cli.cache import cache
+from senseshift.cli.checking import check
+from senseshift.cli.comparing import compare, demo, timeline
 from senseshift.cli.console import Warnings, complain
-from senseshift.errors import InputError
+from senseshift.cli.evaluating import evaluate, landmarks
+from senseshift.cli.explaining import explain
+from senseshift.cli.inspecting import inspect
+from senseshift.cli.placing import axis, plot
+from senseshift.cli.relating import relatedness
+from senseshift.cli.spaces import contexts, export, neighbors, train, transform
+from senseshift.runtime.errors import InputError
 
-MODULES = (comparing, explaining, inspecting, checking, evaluating, spaces, cache)
+COMMANDS: dict[str, list[Any]] = {
+    "A study": [demo, inspect, compare, timeline, explain, check, cache],
+    "Vector spaces": [train, transform, neighbors, contexts, axis, plot, export],
+    "Against human judgements": [evaluate, landmarks, relatedness],
+}
 INTERRUPTED = 130
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for module in MODULES:
-    for command in module.COMMANDS:
-        app.command()(command)
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> Any:
+        """A flag takes no value, so its help shows none."""
+        for parameter in (parameters := super().get_params(ctx)):
+            if getattr(parameter, "is_flag", False):
+                parameter.metavar = ""
+        return parameters
+
+
+class _Group(TyperGroup, _Command):
+    """The same for the options that come before a command."""
+
+
+app = typer.Typer(
+    cls=_Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
+for panel, commands in COMMANDS.items():
+    for command in commands:
+        app.command(cls=_Command, rich_help_panel=panel)(command)
 
 
 def _print_version(asked: bool) -> None:
@@ -40,7 +69,10 @@ def senseshift(
         ),
     ] = False,
 ) -> None:
-    """Find which words changed meaning between periods or communities."""
+    """Find which words changed meaning between periods or communities.
+
+    Start with: senseshift demo
+    """
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

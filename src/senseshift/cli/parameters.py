@@ -4,17 +4,15 @@ import inspect
 from collections.abc import Callable
 from dataclasses import Field, fields
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, get_args
 
 import typer
 
-from senseshift.options.fields import Options, flag
-
-Command = TypeVar("Command", bound=Callable[..., None])
+from senseshift.options.fields import Function, Options, flag, keyword
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 Encoding = Annotated[str, typer.Option(help="The encoding of the text files.")]
-Top = Annotated[int, typer.Option(min=0, help="How many words to print.")]
+Top = Annotated[int, typer.Option(min=0, metavar="N", help="How many words to print.")]
 CorpusPath = Annotated[
     Path, typer.Argument(metavar="CORPUS", help="A text file, a table, or a folder of them.")
 ]
@@ -24,38 +22,43 @@ SpacePath = Annotated[
 ]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")]
 
+# The panels of --help, with what most users need first.
+PANELS = {
+    "Periods or groups": "by periods groups every",
+    "What is tested": "method targets threshold unit stratify",
+    "Scoring": "distance subwords learn errors",
+    "Finding the text": "text_column format encoding metadata path_pattern where drop_duplicates",
+    "Words": "pretokenized keep_case fold_historical lemmatize layer pos vertical_columns",
+    "Vectors": "model dim window min_count epochs negative sample seed seeds lock_free",
+    "Count vectors": "design columns value_column scaling weighting smoothing shift exponent",
+    "Signals and alignment": "signals landmarks neighbors",
+    "Encoder": "encoder candidates encoder_layer mark_target pooling contexts precision device",
+    "Running": "no_quotes threads scheduler",
+}
 
-def with_options(*groups: type[Options]) -> Callable[[Command], Command]:
+
+def with_options(*groups: type[Options]) -> Callable[[Function], Function]:
     """Give a command a flag for each option of the groups. It takes them as `**options`."""
 
-    def decorate(command: Command) -> Command:
-        signature = inspect.signature(command)
-        own = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
-        flags = [
-            _parameter(declared, group.__name__)
-            for group in groups
-            for declared in fields(group)
-            if declared.metadata["command_line"]
-        ]
-        command.__signature__ = signature.replace(parameters=own + flags)  # type: ignore[attr-defined]
-        command.__annotations__ = {p.name: p.annotation for p in own + flags}
+    def decorate(command: Any) -> Any:
+        signature, declared = (
+            inspect.signature(command),
+            {f.name: f for g in groups for f in fields(g)},
+        )
+        *parameters, _ = signature.parameters.values()
+        for panel, names in PANELS.items():
+            parameters += [_flag(declared[n], panel) for n in names.split() if n in declared]
+        command.__signature__ = signature.replace(parameters=parameters)
+        command.__annotations__ = {p.name: p.annotation for p in parameters}
         return command
 
     return decorate
 
 
-def _parameter(declared: Field[Any], panel: str) -> inspect.Parameter:
-    looks = declared.metadata
-    option = typer.Option(
-        flag(declared.name),
-        help=looks["help"],
-        metavar=looks["metavar"] or "|".join(looks["choices"]) or None,
-        rich_help_panel=panel,
-    )
-    kind = str | None if looks["metavar"] else declared.type
-    return inspect.Parameter(
-        declared.name,
-        inspect.Parameter.KEYWORD_ONLY,
-        default=declared.default,
-        annotation=Annotated[kind, option],
-    )
+def _flag(declared: Field[Any], panel: str) -> inspect.Parameter:
+    help, metavar, choices = (declared.metadata[key] for key in ("help", "metavar", "choices"))
+    kind = str | None if metavar else declared.type
+    help += f" One of {', '.join(choices)}." if choices else ""
+    metavar = metavar or ("NAME" if str in (kind, *get_args(kind)) else "N")
+    option = typer.Option(flag(declared.name), help=help, metavar=metavar, rich_help_panel=panel)
+    return keyword(declared, Annotated[kind, option])

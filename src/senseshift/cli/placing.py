@@ -7,10 +7,9 @@ from typing import Annotated
 import typer
 
 import senseshift
-from senseshift.cli.console import out, print_json, print_table, say
-from senseshift.cli.intervals import interval_cells
+from senseshift.cli.console import interval_cells, out, print_json, print_table, say
 from senseshift.cli.parameters import Encoding, Json, SpacePath
-from senseshift.errors import InputError
+from senseshift.runtime.errors import InputError
 
 Seeds = Annotated[str, typer.Option(metavar="WORDS", help="Seed words, with commas between.")]
 Gold = Annotated[
@@ -85,7 +84,7 @@ def plot(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Draw a map of some words, coloured by their labels."""
-    from senseshift.report.figures import check_figure_name, save_figure
+    from senseshift.report.figures.saving import check_figure_name, save_figure
 
     check_figure_name(output)
     if (chosen := _chosen(words, word_file)) is None:

@@ -6,8 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import senseshift
-from senseshift.cli.console import out, print_json, print_table, say
-from senseshift.cli.intervals import interval_cells
+from senseshift.cli.console import interval_cells, out, print_json, print_table, say
 from senseshift.cli.parameters import Json, with_options
 from senseshift.options.relating import Relating
 

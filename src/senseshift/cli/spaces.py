@@ -17,14 +17,12 @@ from senseshift.cli.parameters import (
     Top,
     with_options,
 )
-from senseshift.cli.placing import axis, plot
-from senseshift.cli.relating import relatedness
-from senseshift.errors import InputError
-from senseshift.options.distances import DISTANCES
 from senseshift.options.encoder import Pooling
 from senseshift.options.reading import Reading
+from senseshift.options.relating import DISTANCES
 from senseshift.options.running import Running
 from senseshift.options.training import EXPONENT, SHIFT, SMOOTHING, WEIGHTINGS, Training
+from senseshift.runtime.errors import InputError
 
 Subwords = Annotated[
     bool, typer.Option("--subwords", help="Add character n-grams, which also cover unseen words.")
@@ -33,7 +31,10 @@ Subwords = Annotated[
 
 @with_options(Reading, Training, Pooling, Running)
 def train(corpus: CorpusPath, output: Output, json: Json = False, **options: Any) -> None:
-    """Make word vectors from a corpus."""
+    """Make word vectors from a corpus.
+
+    senseshift train texts/ --dim 300 -o space
+    """
     with progress_bars() as progress:
         space = senseshift.train(corpus, output=output, progress=progress, **options)
     _print_saved(space, output, json)
@@ -58,7 +59,7 @@ def transform(
 ) -> None:
     """Reweight a space, reduce it, and add subwords, in that order."""
     from senseshift.evaluation.lexicon import read_labels
-    from senseshift.spaces.sources import open_space
+    from senseshift.spaces.importing import open_space
 
     if (weighting is None and dim is None and not subwords) or (words and not subwords):
         raise InputError("Give --weighting, --dim or --subwords. --words needs --subwords.")
@@ -91,7 +92,7 @@ def neighbors(
     json: Json = False,
 ) -> None:
     """List the words nearest to a word."""
-    from senseshift.spaces.sources import open_space
+    from senseshift.spaces.importing import open_space
 
     vectors = open_space(space, encoding)
     vectors = vectors.with_subwords([word]) if subwords else vectors
@@ -100,7 +101,7 @@ def neighbors(
 
 def contexts(space: SpacePath, word: str, top: Top = 10, json: Json = False) -> None:
     """List the named dimensions in which a word of a count space is largest."""
-    from senseshift.spaces.sources import open_space
+    from senseshift.spaces.importing import open_space
 
     _print_rows(["context", "weight"], open_space(space).contexts(word, top=top), json)
 
@@ -114,7 +115,7 @@ def export(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Write a space in word2vec's text or binary format."""
-    from senseshift.spaces.sources import open_space
+    from senseshift.spaces.importing import open_space
 
     open_space(space, encoding).export(file, binary=binary)
 
@@ -131,6 +132,3 @@ def _print_rows(headers: list[str], rows: Sequence[Sequence[object]], json: bool
         print_json([dict(zip(headers, row, strict=True)) for row in rows])
     else:
         print_table(headers, rows)
-
-
-COMMANDS = (train, transform, neighbors, contexts, relatedness, axis, plot, export)

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from senseshift.analysis.findings import Findings, ranked
+from senseshift.analysis.results.findings import ranked
+from senseshift.analysis.results.table import periods_around
 from senseshift.api.result import Result
 from senseshift.cli.console import out, print_json, print_table, say
 
@@ -42,7 +43,7 @@ def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
     )
     print_table(
         ["#", "word", score, "changed", *ends],
-        [_line(n, row, score, result._findings) for n, row in enumerate(rows, 1)],
+        [_line(n, row, score, result) for n, row in enumerate(rows, 1)],
     )
     out.print()
     for status in ("new", "lost"):
@@ -52,16 +53,16 @@ def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
     say(f"Open {folder / 'report.html'} for the evidence. The table is in {folder / 'changes.csv'}")
 
 
-def _line(number: int, row: Mapping[str, Any], score: str, findings: Findings) -> list[object]:
+def _line(number: int, row: Mapping[str, Any], score: str, result: Result) -> list[object]:
     when = row.get("change_point")
     verdict = (
         str(when if when is not None else row.get("change_period") or "yes")
         if row["changed"]
         else "no"
     )
-    near = (
-        None if p is None else ", ".join(row["neighbors"][p]) for p in findings.telling_periods(row)
-    )
+    labels = [period["label"] for period in result.run["periods"]]
+    around = periods_around(row, labels, result.spaces)
+    near = (None if p is None else ", ".join(row["neighbors"][p]) for p in around)
     return [number, row["word"], row[score], verdict, *near]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from senseshift.errors import listing, note
+from senseshift.runtime.errors import listing, note
 
 PART_CHARACTERS = 1 << 21
 

@@ -1,6 +1,7 @@
 """The encoded corpus: flat arrays on disk, mapped into memory as they are needed."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,8 +10,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from senseshift.arrays import Ints
-from senseshift.compiled import kernel
+from senseshift.runtime.arrays import Ints
+from senseshift.runtime.checkpoints import digest_files
+from senseshift.runtime.compiled import kernel
 
 ARRAYS: dict[str, type[np.integer[Any]]] = {
     "tokens": np.int32,
@@ -60,6 +62,11 @@ class Corpus:
         """The user's other columns as text, a row for each document."""
         return pl.read_parquet(self.folder / "metadata.parquet", glob=False)
 
+    @cached_property
+    def digest(self) -> str:
+        """Steps go by the encoded text, so they are reused also where a source is read again."""
+        return digest_files([*sorted(self.folder.glob("*.bin")), self.folder / "words.json"])
+
     @property
     def document_count(self) -> int:
         return len(self.document_starts) - 1
@@ -99,6 +106,11 @@ class Part:
         return np.column_stack([starts[self.documents[first]], starts[self.documents[last] + 1]])
 
     @property
+    def identity(self) -> tuple[str, Ints]:
+        """What a checkpoint needs to tell this text from any other."""
+        return self.corpus.digest, self.documents
+
+    @property
     def token_count(self) -> int:
         return int(np.diff(self.spans).sum())
 
@@ -118,6 +130,11 @@ class Part:
         corpus = self.corpus
         _tally(corpus.tokens, corpus.document_starts, self.documents, uses, documents, last_seen)
         return uses, documents
+
+
+def pool(parts: Sequence[Part]) -> Part:
+    documents = np.sort(np.concatenate([part.documents for part in parts]))
+    return Part(parts[0].corpus, "all periods", documents)
 
 
 @kernel

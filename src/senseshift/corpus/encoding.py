@@ -12,19 +12,19 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from senseshift.arrays import Ints
-from senseshift.corpus import limits
 from senseshift.corpus.documents import Document, Tally
 from senseshift.corpus.encoded import ARRAYS, Corpus
-from senseshift.corpus.grids import fold
-from senseshift.corpus.layouts import implied_reading
-from senseshift.corpus.selection import Selection
-from senseshift.corpus.shards import Shard, take_shard, tokenize_batch, write_batch
-from senseshift.corpus.sources import Source, all_documents, source_name
-from senseshift.corpus.tokenizer import lemmatizer, note_decomposed, note_unspaced, strings
-from senseshift.errors import InputError
+from senseshift.corpus.files import limits
+from senseshift.corpus.files.grids import fold
+from senseshift.corpus.sources.layouts import implied_reading
+from senseshift.corpus.sources.selection import Selection
+from senseshift.corpus.sources.source import Source, all_documents, source_name
+from senseshift.corpus.text.shards import Shard, take_shard, tokenize_batch, write_batch
+from senseshift.corpus.text.tokenizer import lemmatizer, note_decomposed, note_unspaced, strings
 from senseshift.options.reading import Reading
-from senseshift.workers import Workers
+from senseshift.runtime.arrays import Ints
+from senseshift.runtime.errors import InputError
+from senseshift.runtime.workers import Workers
 
 SHARD_CHARACTERS = 1 << 22
 SHARD_DOCUMENTS = 1 << 14

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from senseshift.arrays import Floats
 from senseshift.corpus.encoded import Corpus, Part
 from senseshift.corpus.periods import Years
+from senseshift.runtime.arrays import Floats
 
 FREQUENT = 50
 """The uses in each period from which a word's vectors start to settle."""

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from senseshift.arrays import Floats
 from senseshift.corpus.dates import parse_year, years_in_path
 from senseshift.corpus.encoded import Corpus, Part
-from senseshift.corpus.grids import fold
-from senseshift.corpus.tables import find_column
-from senseshift.errors import InputError, listing, note
+from senseshift.corpus.files.grids import fold
+from senseshift.corpus.formats.tables import find_column
 from senseshift.options.reading import Division, Timeline
+from senseshift.runtime.arrays import Floats
+from senseshift.runtime.errors import InputError, listing, note
 
 _RANGE = re.compile(r"(-?\d{1,9})?(?:\.\.|(?<=\d{3})[-–](?=\d{3}))(-?\d{1,9})?|(-?\d{1,9})")
 

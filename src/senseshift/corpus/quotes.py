@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from senseshift.arrays import Ints
 from senseshift.corpus.dates import date_column
 from senseshift.corpus.encoded import Corpus
-from senseshift.corpus.uses import windows
+from senseshift.corpus.occurrences import windows
+from senseshift.runtime.arrays import Ints
 
 REACH, REACH_BYTES = 25, 400
 CITED_COLUMNS, CITED_LENGTH = 4, 120

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from senseshift.errors import InputError, listing, note
 from senseshift.evaluation import metrics
 from senseshift.evaluation.gold import Gold
+from senseshift.runtime.errors import InputError, listing, note
 
 VERDICT_METRICS = {
     "accuracy": metrics.accuracy,

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from senseshift.arrays import Ints
 from senseshift.corpus.encoded import Corpus, Part
 from senseshift.corpus.periods import column
-from senseshift.errors import InputError
-from senseshift.evaluation.simulation import Plant, deal, plant
+from senseshift.evaluation.simulation import Plant, plant, split_at_random
+from senseshift.runtime.arrays import Ints
+from senseshift.runtime.errors import InputError
 
 BAND_EDGES = (10, 30, 100, 300, 1000, 10_000)
 SHARES = (0.25, 0.5, 1.0)
@@ -29,10 +29,12 @@ def check(
 ) -> dict[str, Any]:
     """`analyse` gives the scores of two parts. `folder` is a place for the altered corpus."""
     random = np.random.default_rng(seed)
-    halves = deal(corpus, (1, 1), random, column(corpus, unit, "--unit") if unit else None)
+    halves = split_at_random(
+        corpus, (1, 1), random, column(corpus, unit, "--unit") if unit else None
+    )
     if not all(half.token_count for half in halves):
-        raise InputError("The corpus has too few documents to deal in two. Give more of them.")
-    control = analyse(halves).drop_nulls("p_value").filter(pl.col("p_value").is_not_nan())
+        raise InputError("The corpus has too few documents to split in two. Give more of them.")
+    control = analyse(halves).drop_nulls("p_value")
     if control.is_empty():
         raise InputError(
             "No word of the corpus occurs in enough documents to test. Give more text."

@@ -1,20 +1,20 @@
 """Reads human judgements of change: a word and a number on each line, or a table of them."""
 
 import math
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from senseshift.corpus.files import File
-from senseshift.corpus.folders import is_collection, list_files
-from senseshift.corpus.grids import Cells
-from senseshift.corpus.tokenizer import normalize, note_decomposed, strings
-from senseshift.corpus.wordlists import WORD_COLUMNS, find_header, read_cells, word_numbers
-from senseshift.errors import InputError, listing, note
+from senseshift.corpus.files.folders import is_collection, list_files
+from senseshift.corpus.files.grids import Cells
+from senseshift.corpus.files.opening import File
+from senseshift.corpus.formats.wordlists import WORD_COLUMNS, find_header, read_cells, word_numbers
+from senseshift.corpus.text.tokenizer import normalize, note_decomposed, strings
+from senseshift.options.fields import FilePath
 from senseshift.options.reading import Reading
+from senseshift.runtime.errors import InputError, listing, note
 
-Judgements = str | os.PathLike[str] | Mapping[str, float]
+Judgements = FilePath | Mapping[str, float]
 Entry = tuple[str, str, float]
 
 _USAGE_GRAPH_TABLE = "stats_groupings.csv"

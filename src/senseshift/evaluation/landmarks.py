@@ -3,16 +3,17 @@
 import numpy as np
 import polars as pl
 
-from senseshift.analysis import schme
-from senseshift.analysis.findings import Findings
-from senseshift.analysis.pairing import Pairing
-from senseshift.analysis.voters import able_voters, choose_voters, measure
+from senseshift.analysis.inputs.plan import choose_voters
+from senseshift.analysis.methods import schme
+from senseshift.analysis.results.findings import Findings
+from senseshift.analysis.vectors.pairing import Pairing
+from senseshift.analysis.vectors.voters import able_voters, measure_signals
 from senseshift.change.signals import SIGNALS
 from senseshift.change.votes import soft_vote, vote
-from senseshift.errors import InputError, note
 from senseshift.evaluation.changes import evaluate
 from senseshift.evaluation.gold import Gold
-from senseshift.workers import Workers
+from senseshift.runtime.errors import InputError, note
+from senseshift.runtime.workers import Workers
 
 FIGURES = ("accuracy", "accuracy_low", "accuracy_high", "spearman", "spearman_low", "spearman_high")
 
@@ -23,17 +24,14 @@ def landmark_curve(
     """Align the stored spaces again on more and more of the most frequent words."""
     if len(findings.spaces) != 2:
         raise InputError("landmarks needs the result of compare, with its two periods.")
-    settings = findings.run["settings"]
-    is_schme = settings["method"] == "schme"
+    options = findings.record.settings.method
+    is_schme, voted = options.method == "schme", list(map(str, options.signals or ()))
     if signals is None:
-        signals = (
-            ",".join(name for name in settings["signals"] if name in SIGNALS) if is_schme else ""
-        )
-        if signals != ",".join(settings["signals"]):
-            signals = signals or schme.VOTERS
+        signals = ",".join(name for name in voted if is_schme and name in SIGNALS) or schme.VOTERS
+        if signals != ",".join(voted) or not is_schme:
             note(f"Only SChME's signals can be measured again, so the vote is that of {signals}.")
     voters, _ = choose_voters(signals, SIGNALS)
-    threshold = settings["threshold"] if is_schme else schme.THRESHOLD
+    threshold = (options.threshold or 0) if is_schme else schme.THRESHOLD
 
     pairing = Pairing(*findings.spaces)
     evaluate(findings.table, gold, "score")  # says once which words cannot be judged
@@ -43,8 +41,8 @@ def landmark_curve(
     quiet = Workers(workers.executor, workers.count)
     rows = []
     for count in counts.tolist():
-        pair = pairing.turned(np.arange(count)).for_signals(settings["neighbors"], quiet)
-        values = measure({name: SIGNALS[name] for name in voters}, pair)
+        pair = pairing.turned(np.arange(count)).for_signals(options.neighbors, quiet)
+        values = measure_signals({name: SIGNALS[name] for name in voters}, pair)
         voters = able_voters(voters, values)
         score = soft_vote(vote(values[name]) for name in voters)
         table = pl.DataFrame({"word": pair.words, "score": score, "changed": score > threshold})

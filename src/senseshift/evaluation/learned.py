@@ -7,11 +7,11 @@ from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
 
-from senseshift.arrays import Floats, Ints
-from senseshift.errors import InputError
-from senseshift.spaces.matrices import check_size, is_dense
-from senseshift.spaces.nearest import unit_rows
-from senseshift.spaces.reduction import lsa
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.errors import InputError
+from senseshift.spaces.algebra.matrices import check_size, is_dense
+from senseshift.spaces.algebra.nearest import unit_rows
+from senseshift.spaces.algebra.reduction import lsa
 from senseshift.spaces.space import Space
 
 FOLDS, NEIGHBORS, FEWEST_PAIRS = 5, 5, 10

@@ -1,6 +1,5 @@
 """Scores a seed-word axis against two lists of words, such as an opinion lexicon's."""
 
-import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
@@ -8,16 +7,17 @@ from typing import Any
 import numpy as np
 from scipy.stats import rankdata
 
-from senseshift.arrays import Bools, Floats
-from senseshift.corpus.files import as_file
-from senseshift.corpus.grids import fold
-from senseshift.corpus.wordlists import WORD_COLUMNS, find_header, read_cells
-from senseshift.errors import InputError, listing, note
+from senseshift.corpus.files.grids import fold
+from senseshift.corpus.files.opening import as_file
+from senseshift.corpus.formats.wordlists import WORD_COLUMNS, find_header, read_cells
 from senseshift.evaluation.metrics import accuracy, with_interval
+from senseshift.options.fields import FilePath
+from senseshift.runtime.arrays import Bools, Floats
+from senseshift.runtime.errors import InputError, listing, note
 from senseshift.spaces.space import Space
 
 
-def read_labels(path: str | os.PathLike[str], encoding: str = "utf-8") -> dict[str, str | None]:
+def read_labels(path: FilePath, encoding: str = "utf-8") -> dict[str, str | None]:
     """A word on each line, perhaps with a label after it, or under `word` and `label`."""
     file = as_file(Path(path))
     rows, word_at, label_at = read_cells(file, encoding), 0, 1

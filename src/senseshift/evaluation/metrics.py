@@ -1,13 +1,14 @@
 """Measures of agreement with human judgements. Each works along the last axis."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import rankdata
+from scipy.stats import DegenerateDataWarning, bootstrap, rankdata
 
-from senseshift.arrays import Bools, Floats
+from senseshift.runtime.arrays import Bools, Floats
 
 Metric = Callable[..., Floats]
 RESAMPLES, BATCH = 2000, 50
@@ -40,10 +41,14 @@ def with_interval(name: str, metric: Metric, *columns: NDArray[Any]) -> dict[str
     size, value = len(columns[0]), float(metric(*columns))
     if np.isnan(value):
         return dict.fromkeys([name, f"{name}_low", f"{name}_high"])
-    random = np.random.default_rng(0)
-    batches = (random.integers(size, size=(BATCH, size)) for _ in range(RESAMPLES // BATCH))
-    values = [metric(*(column[draws] for column in columns)) for draws in batches]
-    low, high = np.nanquantile(values, [0.025, 0.975])
+    values: Any = [value]
+    if size > 1:
+        with warnings.catch_warnings(action="ignore", category=DegenerateDataWarning):
+            values = bootstrap(
+                [np.arange(size)], lambda rows, axis: metric(*(c[rows] for c in columns)),
+                n_resamples=RESAMPLES, batch=BATCH, method="percentile", rng=0,
+            ).bootstrap_distribution  # fmt: skip
+    low, high = np.nanquantile(values, [0.025, 0.975])  # a resample may have no value
     return {name: value, f"{name}_low": float(low), f"{name}_high": float(high)}
 
 

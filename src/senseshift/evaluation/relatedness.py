@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from scipy.stats import rankdata
 
-from senseshift.arrays import Floats
-from senseshift.errors import InputError, listing, note
 from senseshift.evaluation.metrics import spearman, with_interval
 from senseshift.evaluation.wordpairs import Pair, merge_repeats
 from senseshift.options.relating import Relating
-from senseshift.spaces.distances import Rows, pair_distances
+from senseshift.runtime.arrays import Floats
+from senseshift.runtime.errors import InputError, listing, note
+from senseshift.spaces.algebra.distances import Rows, pair_distances
 from senseshift.spaces.space import Space
 
 SHUFFLES = 1000
@@ -82,7 +82,7 @@ def _predict(space: Space, rows: Any, gold: Floats, options: Relating) -> Floats
 
 
 def _random_baseline(gold: Floats, seed: int) -> dict[str, float | None]:
-    """What scores dealt at random reach: their mean, and the range that holds 95% of them."""
+    """What random scores reach: their mean, and the range that holds 95% of them."""
     names, random = ["random", "random_low", "random_high"], np.random.default_rng(seed)
     if np.ptp(gold) == 0:
         return dict.fromkeys(names)

@@ -1,4 +1,4 @@
-"""Corpora with known answers: documents dealt at random, and changes planted in them."""
+"""Corpora with known answers: documents split at random, and changes planted in them."""
 
 import shutil
 from collections.abc import Sequence
@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from senseshift.arrays import Ints
 from senseshift.corpus.encoded import Corpus, Part
+from senseshift.runtime.arrays import Ints
 
 _BLOCK = 1 << 24
 
@@ -24,21 +24,22 @@ class Plant:
     dropped: int = 0
 
 
-def deal(
+def split_at_random(
     corpus: Corpus,
     shares: Sequence[float],
     random: np.random.Generator,
     units: pl.Series | None = None,
 ) -> list[Part]:
-    """Deal the documents, or whole units of them, into parts with these shares of the units."""
+    """Split the documents, or whole units of them, into parts with these shares of the units."""
     numbers = np.arange(corpus.document_count)
     if units is not None:
         named = units.str.to_lowercase().rank("dense").cast(pl.Int64).fill_null(0).to_numpy()
         numbers = np.unique(np.where(named > 0, -named, numbers), return_inverse=True)[1]
     places = (random.permutation(numbers.max() + 1)[numbers] + 0.5) / (numbers.max() + 1)
-    hands = np.searchsorted(np.cumsum(shares) / np.sum(shares), places)
+    assigned = np.searchsorted(np.cumsum(shares) / np.sum(shares), places)
     return [
-        Part(corpus, f"random part {n + 1}", np.flatnonzero(hands == n)) for n in range(len(shares))
+        Part(corpus, f"random part {n + 1}", np.flatnonzero(assigned == n))
+        for n in range(len(shares))
     ]
 
 

@@ -10,14 +10,15 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-from senseshift.corpus.files import as_file, kind, read_lines
-from senseshift.corpus.grids import Cells
-from senseshift.corpus.tokenizer import normalize
-from senseshift.corpus.wordlists import parse_number, read_cells
-from senseshift.errors import InputError, note
+from senseshift.corpus.files.grids import Cells
+from senseshift.corpus.files.opening import as_file, kind, read_lines
+from senseshift.corpus.formats.wordlists import parse_number, read_cells
+from senseshift.corpus.text.tokenizer import normalize
+from senseshift.options.fields import FilePath
 from senseshift.options.reading import Reading
+from senseshift.runtime.errors import InputError, note
 
-PairSource = str | os.PathLike[str] | Iterable[Sequence[Any]]
+PairSource = FilePath | Iterable[Sequence[Any]]
 
 _WORD_HEADER = re.compile(r"(?:word|w|term)[ _]?[12ab]|first|second", re.I)
 _SCORE_HEADER = re.compile(r"score|sim|rel|mean|human|rating|gold", re.I)

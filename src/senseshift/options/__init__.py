@@ -1,1 +1,1 @@
-"""Settings, each declared once for both the command line and Python. Loads no heavy library."""
+"""What the user asked for, as data. Loads no heavy library."""

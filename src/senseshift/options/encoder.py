@@ -1,21 +1,20 @@
 """Options for a pretrained transformer."""
 
-import os
 from dataclasses import dataclass, fields
 from typing import ClassVar
 
-from senseshift.errors import InputError
-from senseshift.options.fields import Options, flag, option
+from senseshift.options.fields import FilePath, Options, flag, option
+from senseshift.runtime.errors import InputError
 
 PRECISIONS = ("auto", "fp32", "bf16")
 POOLINGS = ("mean", "min", "max", "last")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Encoder(Options):
+class Pretrained(Options):
     default_depth: ClassVar[float] = 2 / 3
 
-    encoder: str | os.PathLike[str] | None = option(
+    encoder: FilePath | None = option(
         None,
         "A Hugging Face encoder's name or folder, such as FacebookAI/xlm-roberta-base.",
         metavar="NAME",
@@ -39,7 +38,7 @@ class Encoder(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pooling(Encoder):
+class Pooling(Pretrained):
     """An encoder, and how its vectors become one for each word."""
 
     default_depth: ClassVar[float] = 1 / 6  # higher layers say more of the context than of the word

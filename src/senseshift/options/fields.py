@@ -1,13 +1,21 @@
 """How an option is declared and checked, and how keywords are sorted into groups of options."""
 
+import inspect
 import math
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields, replace
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import Field, dataclass, field, fields, replace
 from difflib import get_close_matches
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
-from senseshift.errors import InputError, listing
+from senseshift.runtime.errors import InputError, listing
+
+FilePath = str | os.PathLike[str]
+WordList = FilePath | Iterable[str]
+
+Value = TypeVar("Value")
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def option(
@@ -18,15 +26,13 @@ def option(
     maximum: float = math.inf,
     choices: Collection[str] = (),
     metavar: str | None = None,
-    command_line: bool = True,
 ) -> Any:
     """Declare a field of an `Options` group. An integer `minimum` asks for a whole number.
 
     With a `metavar` the command line passes the value on as text, whatever Python may pass.
     """
     rules = {"minimum": minimum, "maximum": maximum, "choices": choices}
-    looks = {"help": help, "metavar": metavar, "command_line": command_line}
-    return field(default=default, metadata=rules | looks)
+    return field(default=default, metadata={"help": help, "metavar": metavar, **rules})
 
 
 def flag(name: str) -> str:
@@ -51,22 +57,47 @@ class Options:
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> Self:
         """This group's share of stored settings."""
-        return cls(**{f.name: record[f.name] for f in fields(cls) if f.name in record})
+        return from_fields(cls, record)
 
     def record(self) -> dict[str, Any]:
         """The values in a form that JSON can hold."""
         return {declared.name: _plain(getattr(self, declared.name)) for declared in fields(self)}
 
 
+def from_fields(kind: type[Value], values: Mapping[str, Any]) -> Value:
+    """A dataclass from those of the values that it has a field for."""
+    return kind(**{f.name: values[f.name] for f in fields(cast(Any, kind)) if f.name in values})
+
+
+def keyword(declared: Field[Any], annotation: Any) -> inspect.Parameter:
+    kind = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Parameter(declared.name, kind, default=declared.default, annotation=annotation)
+
+
+def takes(*groups: type[Options]) -> Callable[[Function], Function]:
+    """Show a function's `**options` to `help()` and `inspect.signature`."""
+
+    def decorate(function: Any) -> Any:
+        signature, declared = inspect.signature(function), [f for g in groups for f in fields(g)]
+        *own, rest = signature.parameters.values()
+        named = [keyword(f, f.type) for f in declared]
+        function.__signature__ = signature.replace(parameters=[*own, *named, rest])
+        lines = (f"{f.name}: {f.metadata['help']}" for f in declared)
+        function.__doc__ = "\n".join([inspect.cleandoc(function.__doc__ or ""), "", *lines])
+        return function
+
+    return decorate
+
+
 def sort_options(keywords: Mapping[str, Any], *groups: type[Options]) -> list[Any]:
     """Make one object of each group from flat keyword arguments."""
     names = [{declared.name for declared in fields(group)} for group in groups]
     known = sorted(set().union(*names))
-    for keyword in keywords:
-        if keyword not in known:
-            close = get_close_matches(keyword, known, n=1)
+    for name in keywords:
+        if name not in known:
+            close = get_close_matches(name, known, n=1)
             hint = f"Did you mean {close[0]!r}?" if close else f"Use {listing(known, 99)}."
-            raise InputError(f"There is no option {keyword!r}. {hint}")
+            raise InputError(f"There is no option {name!r}. {hint}")
     return [
         group(**{name: keywords[name] for name in own & keywords.keys()})
         for group, own in zip(groups, names, strict=True)

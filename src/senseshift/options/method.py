@@ -1,11 +1,10 @@
 """Options for measuring change."""
 
-import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from senseshift.options.fields import Options, option
+from senseshift.options.fields import Options, WordList, option
 
 METHODS = ("default", "schme")
 
@@ -29,15 +28,15 @@ class Testing(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Method(Testing):
+class Measuring(Testing):
     method: str = option("default", "How change is measured.", choices=METHODS)
-    targets: str | os.PathLike[str] | Iterable[str] | None = option(
+    targets: WordList | None = option(
         None, "Words to score and show even when rare, one a line.", metavar="FILE"
     )
     signals: str | Sequence[str | Callable[[Any], Any]] | None = option(
         None, "The signals that vote, from cos, usage, map, centroid and freq.", metavar="NAMES"
     )
-    landmarks: int | str | os.PathLike[str] | Iterable[str] | None = option(
+    landmarks: int | WordList | None = option(
         None,
         "The words to align on: stable, all, a number of the most frequent, or a file of them.",
         metavar="WORDS",

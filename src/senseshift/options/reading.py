@@ -1,12 +1,11 @@
 """Options for reading a corpus and dividing it."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from senseshift.errors import InputError
-from senseshift.options.fields import Options, option
+from senseshift.options.fields import FilePath, Options, option
+from senseshift.runtime.errors import InputError
 
 FORMATS = ("text", "csv", "xlsx", "jsonl", "parquet", "conllu", "vertical", "tei", "uses")
 
@@ -17,12 +16,9 @@ class Reading(Options):
     pretokenized: bool = option(False, "A line is a sentence: split at spaces, alter nothing.")
     encoding: str = option("utf-8", "The encoding of text files and word lists.")
     format: str | None = option(
-        None,
-        f"What the files are, if their names do not say: {', '.join(FORMATS)}.",
-        choices=FORMATS,
-        metavar="NAME",
+        None, "What the files are, if their names do not say.", choices=FORMATS
     )
-    metadata: str | os.PathLike[str] | None = option(
+    metadata: FilePath | None = option(
         None, "A table with a row for each file of the corpus.", metavar="FILE"
     )
     path_pattern: str | None = option(
@@ -45,7 +41,7 @@ class Reading(Options):
         None, "Reduce words to their lemmas in this language, such as en.", metavar="LANG"
     )
     tokenizer: Callable[[str], Iterable[str]] | str | None = option(
-        None, "Splits a sentence into tokens. A stored record has its name.", command_line=False
+        None, "Splits a sentence into tokens. A stored record has its name."
     )
 
     def __post_init__(self) -> None:

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
-from senseshift.errors import InputError
-from senseshift.options.distances import DISTANCES
 from senseshift.options.fields import Options, option
+from senseshift.runtime.errors import InputError
 
+DISTANCES = (
+    *("cosine", "angular", "euclidean", "normalized-euclidean"),
+    *("matching", "jaccard", "dice", "overlap", "kl", "jensen-shannon"),
+)
 LEARNERS = ("knn", "features")
 
 
@@ -18,7 +21,7 @@ class Relating(Options):
     )
     dim: int | None = option(None, "Reduce the vectors before learning.", minimum=1, maximum=10_000)
     errors: int = option(10, "How many of the worst-ranked pairs to list.", minimum=0)
-    seed: int = option(1, "Deals the folds and the random scores.", minimum=0, maximum=2**32 - 1)
+    seed: int = option(1, "Draws the folds and the random scores.", minimum=0, maximum=2**32 - 1)
     encoding: str = option("utf-8", "The encoding of the pairs' file.")
 
     def __post_init__(self) -> None:

@@ -18,5 +18,4 @@ class Running(Options):
     progress: Callable[[str, float | None], Callable[[float], None]] | None = option(
         None,
         "Called with each stage's name and size; returns a function that takes the work done.",
-        command_line=False,
     )

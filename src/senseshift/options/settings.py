@@ -1,15 +1,16 @@
 """All the options of a comparison."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
-from senseshift.options.encoder import Encoder
-from senseshift.options.method import Method, Testing
+from senseshift.options.encoder import Pretrained
+from senseshift.options.method import Measuring, Testing
 from senseshift.options.reading import Division, Reading, Timeline
 from senseshift.options.training import Training
 
-GROUPS = (Reading, Division, Training, Method, Encoder)
-TIMELINE_GROUPS = (Reading, Timeline, Training, Method, Encoder)
+GROUPS = (Reading, Division, Training, Measuring, Pretrained)
+TIMELINE_GROUPS = (Reading, Timeline, Training, Measuring, Pretrained)
 CHECK_GROUPS = (Reading, Training, Testing)
 
 
@@ -18,8 +19,19 @@ class Settings:
     reading: Reading
     division: Division
     training: Training
-    method: Method
-    encoder: Encoder = field(default_factory=Encoder)
+    method: Measuring
+    encoder: Pretrained = field(default_factory=Pretrained)
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> Self:
+        groups: Any = TIMELINE_GROUPS if "every" in record else GROUPS
+        return cls(*(group.from_record(record) for group in groups))
+
+    @property
+    def targets(self) -> list[str]:
+        """Once a run has settled them, and so has read their file."""
+        assert isinstance(self.method.targets, list)
+        return self.method.targets
 
     def record(self) -> dict[str, Any]:
         """Every option by its keyword, as `run.json` keeps them."""

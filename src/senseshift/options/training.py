@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Self
 
-from senseshift.errors import InputError, note
 from senseshift.options.fields import Options, flag, option
+from senseshift.runtime.errors import InputError, note
 
 MODELS = ("skipgram", "cbow", "glove", "counts", "transformer")
 WORD2VEC, ITERATED = ("skipgram", "cbow"), ("skipgram", "cbow", "glove")
@@ -30,18 +30,18 @@ class Training(Options):
     lock_free: bool = option(
         False, "Put every core on one model. Faster for one model, but not repeatable."
     )
-    design: str = option("word", "Counts: what a column stands for.", choices=DESIGNS)
+    design: str = option("word", "What a column stands for.", choices=DESIGNS)
     columns: str | Sequence[str] | None = option(
-        None, "Counts: the table's columns that hold the labels or contexts.", metavar="NAMES"
+        None, "The table's columns that hold the labels or contexts.", metavar="NAMES"
     )
     value_column: str | None = option(
-        None, "Counts: the table's column that holds each pair's amount.", metavar="NAME"
+        None, "The table's column that holds each pair's amount.", metavar="NAME"
     )
     scaling: str | None = option(
-        None, "Counts and GloVe: how a context fades with distance.", choices=SCALINGS
+        None, "Also for GloVe: how a context fades with distance.", choices=SCALINGS
     )
     weighting: str | None = option(
-        None, "Counts: the reweighting; ppmi with --dim, else none.", choices=WEIGHTINGS
+        None, "The reweighting; ppmi with --dim, else none.", choices=WEIGHTINGS
     )
     smoothing: float = option(
         SMOOTHING, "PMI: the power of the context counts, such as 0.75.", minimum=0.0, maximum=1

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from senseshift.corpus.dates import parse_year
-from senseshift.errors import InputError
-from senseshift.report.uses import WordUses
+from senseshift.report.quotations import Quotations
 from senseshift.report.wording import citation
+from senseshift.runtime.errors import InputError
 
 COLUMNS = (
     "lemma", "pos", "date", "grouping", "identifier", "description", "context",
@@ -13,7 +13,7 @@ COLUMNS = (
 )  # fmt: skip
 
 
-def write_uses(word: str, uses: WordUses, path: Path) -> None:
+def write_uses(word: str, uses: Quotations, path: Path) -> None:
     """The layout has tabs and no quoting, so white space inside a cell becomes one space."""
     header = "\t".join(COLUMNS)
     if path.exists() and not (

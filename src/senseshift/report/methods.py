@@ -1,9 +1,9 @@
 """A methods paragraph to paste into a paper, and the works that it cites."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from senseshift.options.training import ITERATED, WORD2VEC
+from senseshift.analysis.results.record import MeasuredPeriod, Record
+from senseshift.options.training import ITERATED, WORD2VEC, Training
 from senseshift.report.wording import period
 
 MODELS = {
@@ -28,50 +28,50 @@ REFERENCES = (
 )
 
 
-def methods(run: Mapping[str, Any]) -> tuple[str, list[str]]:
-    settings, version = run["settings"], run["versions"]["senseshift"]
+def methods(run: Record) -> tuple[str, list[str]]:
+    settings, version = run.settings, run.versions["senseshift"]
+    options, encoder = settings.method, settings.encoder
     *earlier, last = (
-        period(p["label"]) + (f" ({p['tokens']:,} tokens)" if p["tokens"] else "")
-        for p in run["periods"]
+        period(p.label) + (f" ({p.tokens:,} tokens)" if p.tokens else "") for p in run.periods
     )
     parts = [f"We compared {', '.join(earlier)} and {last} with senseshift {version}."]
-    if run["trained"]:
-        parts.append(_training(settings, run["periods"]))
+    if run.trained:
+        parts.append(_training(settings.training, options.seeds or 1, run.periods))
     kinds = {"stable": "least changed", "all": "shared"}
-    kind = kinds.get(str(settings["landmarks"]), "chosen")
+    signals = ", ".join(map(str, options.signals or ()))
+    kind = kinds.get(str(options.landmarks), "chosen")
     parts.append(
         "The spaces were aligned by orthogonal Procrustes (Schönemann 1966) on the "
-        f"{run['landmark_count']:,} {kind} words. The signals ({', '.join(settings['signals'])}) "
+        f"{run.landmark_count:,} {kind} words. The signals ({signals}) "
         "voted by their empirical distributions (Gruppi, Adalı and Chen 2020)."
     )
-    if run["tested"]:
-        within = f" within each {settings['stratify']}" if settings["stratify"] else ""
+    if run.verdict.tested:
+        within = f" within each {options.stratify}" if options.stratify else ""
         search = ", searching for the best date anew each time" if len(earlier) > 1 else ""
         parts.append(
             "Each use of a word was represented by the words around it in a space trained on all "
             "the text, less the drift common to all words. The distance between mean uses was "
-            f"tested by permuting {run['units']}{within}{search}, with sequential stopping "
+            f"tested by permuting {run.verdict.units}{within}{search}, with sequential stopping "
             "(Besag and Clifford 1991) and control of the false discovery rate (Benjamini and "
             "Hochberg 1995)."
         )
-    parts.append(run["verdict"])
-    if settings["encoder"]:
+    parts.append(run.verdict.rule)
+    if encoder.encoder:
         parts.append(
-            f"The uses of selected words were also embedded with {settings['encoder']} (layer "
-            f"{settings['encoder_layer']}), which ordered those words and took no part in the test."
+            f"The uses of selected words were also embedded with {encoder.encoder} (layer "
+            f"{encoder.encoder_layer}), which ordered those words and took no part in the test."
         )
     paragraph = " ".join(parts)
     return paragraph, [work for work in REFERENCES if f"({work.partition(',')[0]}" in paragraph]
 
 
-def _training(settings: Mapping[str, Any], periods: Sequence[Mapping[str, Any]]) -> str:
-    model, seeds = settings["model"], settings["seeds"] or 1
-    epochs = [p.get("epochs") or settings["epochs"] for p in periods]
-    facts = [f"{settings['dim']} dimensions", f"window {settings['window']}"]
+def _training(training: Training, seeds: int, periods: Sequence[MeasuredPeriod]) -> str:
+    model, epochs = training.model, [p.epochs or training.epochs or 0 for p in periods]
+    facts = [f"{training.dim} dimensions", f"window {training.window}"]
     if model in WORD2VEC:
-        facts.append(f"{settings['negative']} negative samples")
+        facts.append(f"{training.negative} negative samples")
     if model in ITERATED:
         facts.append(" to ".join(map(str, sorted({min(epochs), max(epochs)}))) + " epochs")
-    facts += [f"minimum count {settings['min_count']}", f"seed {settings['seed']}"]
+    facts += [f"minimum count {training.min_count}", f"seed {training.seed}"]
     averaged = f", averaged over {seeds} trainings" if seeds > 1 else ""
     return f"Each period's vectors were made by {MODELS[model]}, with {', '.join(facts)}{averaged}."

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from senseshift.arrays import Floats
+from senseshift.runtime.arrays import Floats
 
 SHOWN, NEAR = 10, 40
 """A neighbour among the first `SHOWN` is kept if the other period has it among its first `NEAR`."""

@@ -14,23 +14,15 @@ import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from senseshift.analysis.findings import Findings, featured_words, ranked
+from senseshift.analysis.results.findings import Findings, featured_words, ranked
 from senseshift.report import neighborhood, wording
 from senseshift.report.explainer import Explainer
 from senseshift.report.methods import methods
 
 LISTED, VECTOR_BYTES, BAND_BINS = 100, 1_000_000, 16
 COLUMNS = (
-    "word",
-    "rank",
-    "score",
-    "encoder_score",
-    "changed",
-    "change_period",
-    "effect",
-    "effect_low",
-    "effect_high",
-    "q_value",
+    *("word", "rank", "score", "encoder_score", "changed", "change_period"),
+    *("effect", "effect_low", "effect_high", "q_value"),
 )
 
 # Control codes are no part of HTML, and the marks that reorder a line would reach past a quote.
@@ -38,11 +30,11 @@ _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u
 
 
 def render_report(findings: Findings) -> str:
-    explainer, run, table = Explainer(findings), findings.run, findings.table
-    featured = featured_words(table, run["settings"]["targets"], len(findings.labels))
-    words = explainer.explain(featured, examples=4 if len(findings.labels) == 2 else 1)
+    explainer, run, table = Explainer(findings), findings.record, findings.table
+    featured = featured_words(table, run.settings, len(run.periods))
+    words = explainer.explain(featured, examples=4 if len(run.periods) == 2 else 1)
     scored = ranked(table).with_columns(_count=_total_count(table))
-    signal = "usage" if run["tested"] else "cos"
+    signal = "usage" if run.verdict.tested else "cos"
     shown = scored.select(
         *(c for c in COLUMNS if c in table.columns and table[c].count()),
         count="_count",
@@ -55,7 +47,7 @@ def render_report(findings: Findings) -> str:
             as_series=False
         ),
         "panels": featured,
-        "periods": findings.labels,
+        "periods": run.labels,
         "pair": _pair(words, vectors["words"]),
         "band": _band(findings, scored, signal),
         "signal": f"{signal}: {wording.SIGNALS[signal]}",
@@ -113,7 +105,7 @@ def _band(findings: Findings, scored: pl.DataFrame, signal: str) -> list[tuple[f
     """Rows of (count, low, high): what noise gives, or without a test, where most words lie."""
     if not scored["_count"].count():
         return []
-    if findings.run["tested"]:
+    if findings.record.verdict.tested:
         scored = scored.join(findings.votes.select("word", "noise"), on="word")
         low, high = -pl.col("noise").median(), pl.col("noise").median()
     else:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from senseshift.arrays import Floats
-from senseshift.errors import InputError, listing, note
-from senseshift.spaces.distances import Rows
+from senseshift.runtime.arrays import Floats
+from senseshift.runtime.errors import InputError, listing, note
+from senseshift.spaces.algebra.distances import Rows
 from senseshift.spaces.space import Space, suggest
 
 

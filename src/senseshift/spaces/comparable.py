@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from senseshift.errors import note
-from senseshift.spaces.matrices import is_dense
+from senseshift.runtime.errors import note
+from senseshift.spaces.algebra.matrices import is_dense
 from senseshift.spaces.space import Space
 
 MOST_DIMENSIONS, WORDS_PER_DIMENSION = 300, 5

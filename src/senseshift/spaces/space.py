@@ -1,7 +1,6 @@
 """Finished vectors, apart from whatever made them."""
 
 import json
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -12,18 +11,20 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from senseshift.arrays import Floats, Ints
-from senseshift.corpus.tokenizer import normalize
-from senseshift.errors import InputError, listing, note
+from senseshift.corpus.text.tokenizer import normalize
+from senseshift.options.fields import FilePath
 from senseshift.options.reading import Reading
 from senseshift.options.training import EXPONENT, SHIFT, SMOOTHING, Training
-from senseshift.spaces.distances import Rows, choose_distance, pair_distances
-from senseshift.spaces.matrices import Matrix, dense, load_matrix, save_matrix, tidy
-from senseshift.spaces.subwords import add_subwords
-from senseshift.spaces.vector_files import write_vectors
-from senseshift.spaces.weighting import reweight
-from senseshift.storage import SPACE
-from senseshift.workers import local_workers
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.errors import InputError, listing, note
+from senseshift.runtime.storage import SPACE
+from senseshift.runtime.workers import local_workers
+from senseshift.spaces.algebra.distances import Rows, choose_distance, pair_distances
+from senseshift.spaces.algebra.matrices import Matrix, dense, load_matrix, save_matrix, tidy
+from senseshift.spaces.algebra.nearest import closest
+from senseshift.spaces.algebra.subwords import add_subwords
+from senseshift.spaces.algebra.weighting import reweight
+from senseshift.spaces.files.vector_files import write_vectors
 
 
 class Neighbor(NamedTuple):
@@ -98,8 +99,7 @@ class Space:
         distances = choose_distance(distance, rows)(rows.vector(row), rows)
         if not rows.squares[row]:
             note(f"The vector of {word!r} is all zeros, so its neighbours mean nothing.")
-        order = np.argsort(distances, kind="stable")
-        order = order[order != row][:top]
+        order = closest(distances, row, top)
         if not np.isfinite(distances[order]).all():
             note(f"Words that lack a context of {word!r} are infinitely far. Try jensen-shannon.")
             order = order[np.isfinite(distances[order])]
@@ -132,7 +132,7 @@ class Space:
 
     def reduce(self, dim: int, *, exponent: float = EXPONENT, seed: int = Training.seed) -> Self:
         """A new, dense space by LSA, with the singular values to the power `exponent`."""
-        from senseshift.spaces.reduction import lsa
+        from senseshift.spaces.algebra.reduction import lsa
 
         Training(model="counts", dim=dim, exponent=exponent, seed=seed)
         with local_workers(1):
@@ -159,11 +159,11 @@ class Space:
             record=self._after(subwords=list(map(int, sizes)), weight=float(weight)),
         )
 
-    def save(self, folder: str | os.PathLike[str]) -> None:
+    def save(self, folder: FilePath) -> None:
         with SPACE.write(Path(folder), self.record) as staging:
             write_arrays(self, staging)
 
-    def export(self, path: str | os.PathLike[str], *, binary: bool | None = None) -> None:
+    def export(self, path: FilePath, *, binary: bool | None = None) -> None:
         """Write word2vec's format: binary for a name with `.bin`, text for any other."""
         path = Path(path)
         binary = ".bin" in path.suffixes if binary is None else binary

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from senseshift.arrays import Floats, Ints
 from senseshift.corpus.encoded import Part
-from senseshift.errors import InputError
 from senseshift.options.reading import Reading
 from senseshift.options.training import Training
-from senseshift.spaces.counts import Named, train_counts
-from senseshift.spaces.glove import train_glove
-from senseshift.spaces.matrices import Matrix
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.errors import InputError
+from senseshift.runtime.workers import Advance
+from senseshift.spaces.algebra.matrices import Matrix
+from senseshift.spaces.counts.designs import Named, train_counts
+from senseshift.spaces.counts.glove import train_glove
 from senseshift.spaces.space import Space
-from senseshift.spaces.word2vec import train_word2vec
-from senseshift.workers import Advance
+from senseshift.spaces.word2vec.trainer import train_word2vec
 
 Trainer = Callable[[Part, Ints, Training, int, Advance], Floats | Named]
 """Takes a part, the words to keep, the options and a number of threads. Advances by tokens."""

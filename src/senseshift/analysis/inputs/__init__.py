@@ -1,0 +1,1 @@
+"""The user's sources and lists, to periods and a plan."""

@@ -1,0 +1,74 @@
+"""The periods that a method compares: parts of a corpus, or vectors that stand in for them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import polars as pl
+
+from senseshift.analysis.inputs.opening import Inputs, check_period_count
+from senseshift.analysis.inputs.reading import read_corpus
+from senseshift.analysis.results.record import Period
+from senseshift.corpus.encoded import Part
+from senseshift.corpus.periods import divide, year_in_label
+from senseshift.corpus.sources.source import source_labels
+from senseshift.runtime.checkpoints import Runtime
+from senseshift.runtime.errors import note
+from senseshift.spaces.space import Space
+
+
+@dataclass(frozen=True)
+class Periods:
+    each: Sequence[Period]
+    counts: pl.DataFrame
+    """Every word, with its uses and documents in each period. Null where vectors do not say."""
+    parts: Sequence[Part] = ()
+    spaces: Sequence[Space] = ()
+
+
+def read_periods(inputs: Inputs, targets: Sequence[str], runtime: Runtime) -> Periods:
+    settings, labels = inputs.settings, source_labels(inputs.sources)
+    if spaces := inputs.spaces:
+        each = [
+            Period(label, year_in_label(label), *map(space.record.get, ("documents", "tokens")))
+            for label, space in zip(labels, spaces, strict=True)
+        ]
+        frequent = [_frequent(space, settings.training.min_count, targets) for space in spaces]
+        return Periods(each, _space_counts(spaces), spaces=frequent)
+    corpus = read_corpus(inputs.sources, inputs.descriptions, settings.reading, runtime)
+    parts = divide(corpus, settings.division, labels)
+    check_period_count(len(parts), settings.division)
+    years = [part.first_year for part in parts if part.first_year is not None]
+    if len(parts) > 2 and years != sorted(years):
+        note("The periods are not in order of time. A timeline takes them as they are given.")
+    return periods_of(parts)
+
+
+def periods_of(parts: Sequence[Part]) -> Periods:
+    uses = {f"count_{n}": part.counts for n, part in enumerate(parts, 1)}
+    documents = {f"documents_{n}": part.document_counts for n, part in enumerate(parts, 1)}
+    counts = pl.DataFrame({"word": parts[0].corpus.words, **uses, **documents})
+    each = [Period(p.label, p.first_year, len(p.documents), p.token_count) for p in parts]
+    return Periods(each, counts.filter(pl.sum_horizontal(list(uses)) > 0), parts)
+
+
+def _space_counts(spaces: Sequence[Space]) -> pl.DataFrame:
+    words = list(dict.fromkeys(word for space in spaces for word in space.words))
+    uses, documents = {}, {}
+    for n, space in enumerate(spaces, 1):
+        counts = () if space.counts is None else space.counts.tolist()
+        uses[f"count_{n}"] = list(map(dict(zip(space.words, counts, strict=False)).get, words))
+        documents[f"documents_{n}"] = [None] * len(words)
+    schema = {"word": pl.String} | dict.fromkeys([*uses, *documents], pl.Int64)
+    return pl.DataFrame({"word": words, **uses, **documents}, schema)
+
+
+def _frequent(space: Space, min_count: int | None, targets: Sequence[str]) -> Space:
+    if min_count is None:
+        return space
+    if space.counts is None:
+        note("--min-count is not applied to vectors that have no counts.")
+        return space
+    keep = (space.counts >= min_count) | pl.Series(space.words).is_in(targets).to_numpy()
+    record = {**space.record, "tokens": space.record.get("tokens") or int(space.counts.sum())}
+    return Space(list(compress(space.words, keep)), space.matrix[keep], space.counts[keep], record)

@@ -1,0 +1,38 @@
+"""Encodes the corpus as a step that is kept, and reused only while its files are the same."""
+
+import json
+import uuid
+from collections.abc import Mapping, Sequence
+from importlib.metadata import distributions
+from pathlib import Path
+from typing import Any
+
+from senseshift.corpus.encoded import Corpus
+from senseshift.corpus.encoding import encode
+from senseshift.corpus.sources.source import describe_source
+from senseshift.options.reading import Reading
+from senseshift.runtime.checkpoints import UNFINISHED, Runtime
+from senseshift.runtime.errors import collect_notes, note
+
+
+def read_corpus(
+    sources: Sequence[Any], inputs: Sequence[Mapping[str, Any]], reading: Reading, runtime: Runtime
+) -> Corpus:
+    if reading.tokenizer is None and all("sha256" in source for source in inputs):
+        catalog = reading.metadata and describe_source(reading.metadata)
+        lemmas = [package.version for package in distributions(name="simplemma")]
+        stored = runtime.checkpoint("corpus", inputs, reading.record(), catalog, lemmas)
+    else:
+        stored = runtime.checkpoint(UNFINISHED, uuid.uuid4().hex)  # swept away when the run ends
+
+    def write(folder: Path) -> None:
+        with collect_notes() as notes:
+            encode(sources, folder, reading, runtime.workers)
+        (folder / "reading.json").write_text(json.dumps(notes), "ascii")
+
+    reused = stored.done
+    stored.fill(write)
+    with stored.reading():
+        for message in json.loads((stored.path / "reading.json").read_bytes()) if reused else ():
+            note(message)
+        return Corpus(stored.path)

@@ -1,0 +1,78 @@
+"""What a comparison found."""
+
+import io
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from senseshift.analysis.results.record import Record
+from senseshift.analysis.results.senses import Background, context_senses, sense_columns
+from senseshift.options.settings import Settings
+from senseshift.runtime.workers import ignore
+from senseshift.spaces.space import Space
+
+FEATURED, FEATURED_PERIODS = 300, 3000
+QUOTE_COLUMNS = ("before", "form", "after")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    uses: bytes
+    """A Parquet file with a row for each kept use. It is large, and stays compressed."""
+    collocates: pl.DataFrame
+    documents: pl.DataFrame
+    pooled: Space
+    """The vectors of the words in the uses' `context`."""
+
+    @cached_property
+    def sources(self) -> dict[int, Any]:
+        return self.documents.rows_by_key("document", named=True, unique=True)
+
+    def scan(self) -> pl.LazyFrame:
+        return pl.scan_parquet(io.BytesIO(self.uses))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Findings:
+    record: Record
+    table: pl.DataFrame
+    votes: pl.DataFrame
+    """Each signal's vote; and after a test, the `noise` in each word's `usage`."""
+    trajectories: pl.DataFrame | None
+    spaces: Sequence[Space]
+    """One for each period, aligned."""
+    vocabulary: pl.DataFrame
+    """The counts of every word, also of those too rare for the table."""
+    evidence: Evidence | None
+    """None where vectors stood in for the corpora."""
+
+    @cached_property
+    def background(self) -> Background:
+        assert self.evidence
+        return Background.of(self.evidence.scan(), self.evidence.pooled, self.record.periods)
+
+    def uses_of(self, words: Collection[str]) -> pl.DataFrame:
+        """The kept uses with their senses, which a folder of the first release gets only now."""
+        assert self.evidence
+        uses = self.evidence.scan().filter(pl.col("word").is_in(list(words))).collect()
+        if "sense_change" in uses.columns:
+            return uses
+        senses = context_senses(uses, self.background, ignore)
+        return uses.with_columns(sense_columns(uses, senses, self.table, self.record.labels))
+
+
+def ranked(table: pl.DataFrame) -> pl.DataFrame:
+    """The scored words as a reader is shown them: any that an encoder saw first, in its order."""
+    scored = table.filter(pl.col("status") == "scored")
+    if "encoder_score" not in table.columns:
+        return scored
+    return scored.sort("encoder_score", descending=True, nulls_last=True, maintain_order=True)
+
+
+def featured_words(table: pl.DataFrame, settings: Settings, periods: int) -> list[str]:
+    """The words whose evidence is shown in full: the top of the ranking, and all targets."""
+    top = ranked(table)["word"].head(min(FEATURED, FEATURED_PERIODS // periods))
+    return list(dict.fromkeys([*top, *settings.targets]))

@@ -1,0 +1,65 @@
+"""Writes and reads the files of a result folder."""
+
+from pathlib import Path
+
+import polars as pl
+
+from senseshift.analysis.results.findings import Evidence, Findings
+from senseshift.analysis.results.record import Record
+from senseshift.runtime.storage import RESULT, SPACE
+from senseshift.spaces.space import Space, load_space, write_arrays
+
+
+def write_findings(findings: Findings, folder: Path) -> None:
+    """Write the tables and spaces into an empty folder."""
+    write_spreadsheet(findings.table, folder / "changes.csv")
+    tables = {
+        "changes": findings.table,
+        "vocabulary": findings.vocabulary,
+        "votes": findings.votes,
+        "trajectories": findings.trajectories,
+    }
+    spaces = {str(number): space for number, space in enumerate(findings.spaces, 1)}
+    if evidence := findings.evidence:
+        (folder / "uses.parquet").write_bytes(evidence.uses)
+        tables |= {"collocates": evidence.collocates, "documents": evidence.documents}
+        spaces["pooled"] = evidence.pooled
+    for name, table in tables.items():
+        if table is not None:
+            with (folder / f"{name}.parquet").open("wb") as stream:
+                table.write_parquet(stream)
+    for name, space in spaces.items():
+        place = folder / "spaces" / name
+        place.mkdir(parents=True)
+        write_arrays(space, place)
+        SPACE.write_manifest(place, space.record)
+
+
+def load_findings(folder: Path) -> Findings:
+    def table(name: str) -> pl.DataFrame:
+        return pl.read_parquet((folder / f"{name}.parquet").read_bytes())
+
+    def space(name: object) -> Space:
+        return load_space(folder / "spaces" / str(name))
+
+    with RESULT.read(folder) as (run, files):
+        record = Record.from_json(run)
+        evidence = None
+        if "uses.parquet" in files:
+            uses = (folder / "uses.parquet").read_bytes()
+            evidence = Evidence(uses, table("collocates"), table("documents"), space("pooled"))
+        return Findings(
+            table=table("changes"),
+            spaces=[space(number + 1) for number in range(len(record.periods))],
+            vocabulary=table("vocabulary"),
+            votes=table("votes"),
+            record=record,
+            trajectories=table("trajectories") if "trajectories.parquet" in files else None,
+            evidence=evidence,
+        )
+
+
+def write_spreadsheet(table: pl.DataFrame, path: Path) -> None:
+    """CSV in which no text reads as a formula. The byte-order mark tells Excel it is UTF-8."""
+    guarded = table.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1"))
+    guarded.write_csv(path, include_bom=True)

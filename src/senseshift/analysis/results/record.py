@@ -1,0 +1,68 @@
+"""How a result was made: the typed values that `run.json` is written from."""
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any, Self
+
+from senseshift.options.fields import from_fields
+from senseshift.options.settings import Settings
+
+
+@dataclass(frozen=True)
+class Period:
+    label: str
+    first_year: int | None
+    documents: int | None
+    tokens: int | None
+
+
+@dataclass(frozen=True)
+class MeasuredPeriod(Period):
+    drift: float | None = None
+    epochs: int | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    rule: str
+    """What `changed` means, in a sentence."""
+    tested: bool = False
+    typical_effect: float | None = None
+    untested_words: int | None = None
+    units: str | None = None
+    """What is permuted, in a reader's words."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    command: str
+    periods: Sequence[MeasuredPeriod]
+    verdict: Verdict
+    landmark_count: int
+    settings: Settings
+    warnings: Sequence[str]
+    trained: bool
+    inputs: Sequence[Mapping[str, Any]]
+    versions: Mapping[str, str]
+    as_stored: Mapping[str, Any] | None = None
+    """The file that this was read from, so that saving it again alters nothing."""
+
+    @property
+    def labels(self) -> list[str]:
+        return [period.label for period in self.periods]
+
+    def to_json(self) -> dict[str, Any]:
+        if self.as_stored:
+            return deepcopy(dict(self.as_stored))
+        run = vars(self) | vars(self.verdict)
+        run |= {"periods": list(map(vars, self.periods)), "settings": self.settings.record()}
+        run["verdict"] = run.pop("rule")
+        return deepcopy({name: value for name, value in run.items() if value is not None})
+
+    @classmethod
+    def from_json(cls, run: Mapping[str, Any]) -> Self:
+        values = {**run, "rule": run["verdict"], "as_stored": run}
+        values["periods"] = [from_fields(MeasuredPeriod, period) for period in run["periods"]]
+        values["verdict"] = from_fields(Verdict, values)
+        return from_fields(cls, values | {"settings": Settings.from_record(run["settings"])})

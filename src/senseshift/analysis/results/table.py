@@ -1,0 +1,69 @@
+"""The columns of the table of changes, and what can be read from a row of it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from senseshift.change.contextual import CONTEXTUAL
+from senseshift.runtime.arrays import Bools, Floats
+from senseshift.spaces.space import Space
+
+Columns = Mapping[str, Floats | Bools]
+
+DISTANCE_COLUMNS = ("distance", "distance_low", "distance_high")
+LEADING_COLUMNS = ("word", "rank", "score", "changed", "status", "tested")
+TEST_COLUMNS = ("p_value", "q_value", "effect", "effect_low", "effect_high")
+RESERVED_COLUMNS = (
+    *LEADING_COLUMNS,
+    *("count_1", "count_2", "documents_1", "documents_2", "encoder_score", "noise"),
+    *CONTEXTUAL,
+    *("change_point", "change_period", "shape"),
+    *TEST_COLUMNS,
+)
+
+
+def by_word(words: Sequence[str], /, **columns: Floats | Bools) -> pl.DataFrame:
+    return pl.DataFrame({"word": words, **columns}).fill_nan(None)
+
+
+def beside(table: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:
+    """The table with the further columns that some of its words have."""
+    return table.join(more, "word", "left", maintain_order="left") if more.width else table
+
+
+def cut_of(row: Mapping[str, Any], labels: Sequence[str]) -> int:
+    """The number of periods before a word's change; half of them where it has no date."""
+    label = row.get("change_period")
+    return labels.index(label) if label else len(labels) // 2
+
+
+def periods_around(
+    row: Mapping[str, Any], labels: Sequence[str], spaces: Sequence[Space]
+) -> tuple[int | None, int | None]:
+    """On each side of a word's change, the period with a vector and the most uses of it."""
+    cut, has = cut_of(row, labels), [row["word"] in space.index for space in spaces]
+    before, after = (
+        max((p for p in side if has[p]), key=lambda p: row[f"count_{p + 1}"] or 0, default=None)
+        for side in (range(cut), range(len(has) - 1, cut - 1, -1))
+    )
+    return before, after
+
+
+def with_status(counts: pl.DataFrame) -> pl.DataFrame:
+    """The status of words that are too rare for the table."""
+    seen = [pl.lit(column > 0) for column in counts.select(pl.col(r"^count_\d+$"))]
+    return counts.with_columns(score=pl.lit(None, pl.Float64)).with_columns(status=status(seen))
+
+
+def status(seen: list[pl.Expr]) -> pl.Expr:
+    """A new word is missing from all the earlier half of the periods, a lost one from the later."""
+    half = len(seen) // 2
+    early, late = pl.any_horizontal(seen[:half]), pl.any_horizontal(seen[-half:])
+    return (
+        pl.when(pl.col("score").is_not_null()).then(pl.lit("scored"))
+        .when(~pl.any_horizontal(seen)).then(pl.lit("absent"))
+        .when(~early & late).then(pl.lit("new"))
+        .when(early & ~late).then(pl.lit("lost"))
+        .otherwise(pl.lit("too_rare"))
+    )  # fmt: skip

@@ -1,0 +1,109 @@
+"""Turns what a method measured into the tables and the record of a result."""
+
+import platform
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+import numpy as np
+import polars as pl
+
+from senseshift.analysis.inputs.opening import Inputs
+from senseshift.analysis.inputs.periods import Periods
+from senseshift.analysis.methods.interface import Measured, Trajectories
+from senseshift.analysis.results.record import MeasuredPeriod, Period, Record
+from senseshift.analysis.results.table import DISTANCE_COLUMNS, LEADING_COLUMNS, status
+from senseshift.change.inference.significance import LEVEL
+from senseshift.options.encoder import Pretrained
+from senseshift.options.reading import Timeline
+from senseshift.runtime.checkpoints import library_versions
+from senseshift.runtime.errors import listing, note
+
+
+def rank_words(periods: Periods, measured: Measured) -> pl.DataFrame:
+    """A row for each target and each word of a space, most changed first."""
+    counts, targets, scores = periods.counts, measured.settings.targets, measured.scores
+    if measured.trajectories and isinstance(measured.settings.division, Timeline):
+        scores = scores.with_columns(_change_points(measured.trajectories, periods.each))
+    if (scores["cos"] < 1e-5).all() and counts["count_1"].equals(counts["count_2"]):
+        note("The periods are the same, so no word is marked. Check that the inputs differ.")
+        scores = scores.with_columns(changed=False)
+    words = dict.fromkeys([*(word for space in measured.spaces for word in space.words), *targets])
+    table = pl.DataFrame({"word": list(words)}).join(counts, on="word", how="left")
+    seen = [
+        (pl.col(f"count_{n}").fill_null(0) > 0) | pl.col("word").is_in(list(space.words))
+        for n, space in enumerate(measured.spaces, 1)
+    ]
+    uses, scored = pl.sum_horizontal(pl.col(r"^count_\d+$")), pl.col("score").is_not_null()
+    has_test = pl.col("p_value").is_not_null() if "p_value" in scores.columns else False
+    table = (
+        (table.fill_null(0) if periods.parts else table)
+        .join(scores, on="word", how="left")
+        .with_columns(status=status(seen))
+        .sort("score", uses, "word", descending=[True, True, False], nulls_last=True)
+        .with_columns(
+            rank=pl.when(scored).then(pl.int_range(1, pl.len() + 1)),
+            changed=pl.when(scored).then("changed"),
+            tested=pl.when(scored).then(has_test),
+        )
+    )
+    unscored = table.filter(pl.col("word").is_in(targets) & ~scored).select("word", "status")
+    if reasons := [f"{word} ({reason})" for word, reason in unscored.rows()]:
+        note(
+            f"{len(reasons):,} targets have no score, which needs uses in context in two periods: "
+            f"{listing(reasons)}. Check their spelling and the periods."
+        )
+    return table.select(*LEADING_COLUMNS, pl.exclude(*LEADING_COLUMNS))
+
+
+def _change_points(found: Trajectories, periods: Sequence[Period]) -> list[pl.Expr]:
+    """Dates are given only to words that changed, or at least differ beyond noise."""
+    dated = pl.col("changed") | (pl.col("q_value") <= LEVEL)
+    gradual, shapes = pl.Series(found.gradual).fill_nan(None), {0: "abrupt", 1: "gradual"}
+    columns = {
+        "change_point": pl.Series([p.first_year for p in periods], dtype=pl.Int64)[found.cuts],
+        "change_period": pl.Series([p.label for p in periods])[found.cuts],
+        "shape": gradual.replace_strict(shapes, return_dtype=pl.String),
+    }
+    return [pl.when(dated).then(values).alias(name) for name, values in columns.items()]
+
+
+def trajectory_table(
+    table: pl.DataFrame, periods: Periods, measured: Measured
+) -> pl.DataFrame | None:
+    """For a timeline, a row for each word of the table and each period. A gap has no distance."""
+    if not (measured.trajectories and isinstance(measured.settings.division, Timeline)):
+        return None
+    rows, found = [], dict(zip(DISTANCE_COLUMNS, measured.trajectories[2:], strict=True))
+    for number, period in enumerate(periods.each):
+        distances = measured.scores.select("word", **{n: d[:, number] for n, d in found.items()})
+        count = pl.col(f"count_{number + 1}")
+        counts = table.select(
+            "word",
+            period=pl.lit(period.label),
+            first_year=pl.lit(period.first_year, pl.Int64),
+            count=count,
+            documents=f"documents_{number + 1}",
+            per_million=count * 1e6 / pl.lit(period.tokens, pl.Float64),
+        )
+        rows.append(counts.join(distances.fill_nan(None), "word", "left", maintain_order="left"))
+    return pl.concat(rows)[np.arange(len(table) * len(rows)).reshape(len(rows), -1).T.ravel()]
+
+
+def record_of(
+    inputs: Inputs, periods: Periods, measured: Measured, encoder: Pretrained, warnings: list[str]
+) -> Record:
+    return Record(
+        command="timeline" if isinstance(measured.settings.division, Timeline) else "compare",
+        periods=[
+            MeasuredPeriod(**vars(period), drift=drift, epochs=epochs)
+            for period, drift, epochs in zip_longest(periods.each, measured.drift, measured.epochs)
+        ],
+        verdict=measured.verdict,
+        landmark_count=measured.landmark_count,
+        settings=replace(measured.settings, encoder=encoder),
+        warnings=warnings,
+        trained=bool(periods.parts),
+        inputs=inputs.descriptions,
+        versions={"python": platform.python_version(), **library_versions()},
+    )

@@ -1,0 +1,1 @@
+"""For methods that test a word's uses."""

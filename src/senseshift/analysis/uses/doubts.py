@@ -1,0 +1,60 @@
+"""Warns where periods differ so much in size or kind that results are doubtful."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from senseshift.change.inference.significance import LEVEL
+from senseshift.corpus.encoded import Part
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.errors import listing, note
+
+FEW_TOKENS, LOPSIDED, LITTLE_SHARED, BREAK = 100_000, 8, 0.7, 3
+
+
+def note_doubts(
+    parts: Sequence[Part], scored_ids: Ints, q: Floats, drift: Sequence[float | None]
+) -> None:
+    if small := [part.label for part in parts if part.token_count < FEW_TOKENS]:
+        note(
+            f"Under {FEW_TOKENS:,} tokens in {listing(small)}: "
+            "only large changes in common words will show."
+        )
+
+    least, *_, most = sorted(parts, key=lambda part: part.token_count)
+    if (ratio := most.token_count / least.token_count) > LOPSIDED:
+        note(
+            f"The periods differ in size: {most.label} has {ratio:.0f} times the text of "
+            f"{least.label}. Senses that are missing from the smaller one may be missing by chance."
+        )
+
+    lengths = {part: part.token_count / len(part.documents) for part in parts}
+    least, *_, most = sorted(parts, key=lengths.__getitem__)
+    if (ratio := lengths[most] / lengths[least]) > LOPSIDED and len(most.documents) > 1:
+        note(
+            f"The periods differ in kind: documents are {ratio:.0f} times as long in {most.label} "
+            f"as in {least.label}."
+        )
+
+    if foreign := [
+        p.label for p in parts if p.counts[scored_ids].sum() < LITTLE_SHARED * p.token_count
+    ]:
+        note(
+            f"The periods differ in kind: shared words make up under {LITTLE_SHARED:.0%} of the "
+            f"text of {listing(foreign)}. Check the language, the spelling and the scanning."
+        )
+
+    tested = q[~np.isnan(q)]
+    if len(tested) and (share := (tested <= LEVEL).mean()) > 0.5:
+        note(
+            f"{share:.0%} of the tested words differ beyond noise, so the periods differ in topic "
+            "or style throughout. A marked word may reflect that: read its examples."
+        )
+
+    steps = np.array(drift[1:], float)
+    if len(steps) > 2 and steps.max() > max(BREAK * np.median(steps), 0.002):
+        note(
+            f"All words move at once at {parts[int(steps.argmax()) + 1].label}, as after a "
+            "break in genre, spelling or scanning. The common move is taken out, but be wary of "
+            "changes dated there."
+        )

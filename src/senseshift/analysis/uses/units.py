@@ -1,0 +1,133 @@
+"""Decides what is permuted: documents, the units of a column, or blocks of a single text."""
+
+from collections.abc import Sequence
+from math import comb
+
+import numpy as np
+import polars as pl
+
+from senseshift.change.inference.samples import FEWEST_UNITS
+from senseshift.corpus.encoded import Part
+from senseshift.corpus.occurrences import Units
+from senseshift.corpus.periods import column
+from senseshift.runtime.arrays import Ints
+from senseshift.runtime.errors import InputError, listing, note
+
+FEW_PERMUTATIONS = 1000
+BLOCKS, SHORTEST_BLOCK, LONGEST_BLOCK = 100, 20, 20_000
+
+
+def make_units(parts: Sequence[Part], unit: str | None, stratify: str | None) -> tuple[Units, str]:
+    """The units of the test, and what a reader would call them."""
+    undivided = [] if unit else _undivided(parts)
+    if undivided:
+        note(
+            f"Too few documents to permute in {listing(part.label for part in undivided)}, so "
+            f"blocks of about {_block_size(parts):,} adjacent tokens stand in for them. If the "
+            "sentences were shuffled, the p-values are too small."
+        )
+    name = f"documents of each {unit}" if unit else "blocks of text" if undivided else "documents"
+    units = _units(parts, undivided, unit, stratify)
+    _note_too_few(parts, np.bincount(units.periods, minlength=len(parts)), name)
+    return units, name
+
+
+def document_units(parts: Sequence[Part]) -> Units:
+    """The plainest units, to spread a sample over."""
+    return _units(parts, _undivided(parts), None, None)
+
+
+def _note_too_few(parts: Sequence[Part], sizes: Ints, name: str) -> None:
+    total, before = int(sizes.sum()), np.cumsum(sizes)[:-1]
+    fewer = np.minimum(before, total - before)
+    # A permutation and its mirror image tie, where the sides are of one size.
+    orders = comb(total, int(min(fewer.max(), 20))) // (1 + (2 * int(fewer.max()) == total))
+    if orders < FEW_PERMUTATIONS:
+        note(
+            f"There are only {total} units ({name}), so no p-value can be much under "
+            f"{1 / orders:.2g} and few or no words can be marked, whatever changed. Give more, "
+            "smaller documents."
+        )
+    barred = [part.label for part, n in zip(parts[1:], fewer, strict=True) if n < FEWEST_UNITS]
+    if barred and len(parts) > 2:
+        note(
+            f"No change can be dated to {listing(barred)}: a date needs {FEWEST_UNITS} units "
+            f"({name}) on each side."
+        )
+
+
+def _undivided(parts: Sequence[Part]) -> list[Part]:
+    if len(parts) == 2:
+        return [part for part in parts if len(part.documents) < FEWEST_UNITS]
+    # A few thin periods do a timeline no harm: the units on each side of a cut are pooled.
+    single = [part for part in parts if len(part.documents) == 1]
+    return single if 2 * len(single) > len(parts) else []
+
+
+def _block_size(parts: Sequence[Part]) -> int:
+    return int(np.clip(min(p.token_count for p in parts) // BLOCKS, SHORTEST_BLOCK, LONGEST_BLOCK))
+
+
+def _units(
+    parts: Sequence[Part], undivided: list[Part], unit: str | None, stratify: str | None
+) -> Units:
+    spans = pl.concat(
+        _spans(part, _block_size(parts) if part in undivided else None).with_columns(period=number)
+        for number, part in enumerate(parts)
+    ).filter(pl.col("end") > pl.col("start"))
+
+    def labels(name: str | None, option: str) -> pl.Series:
+        if name is None:
+            return pl.Series([None] * len(spans), dtype=pl.String)
+        values = column(parts[0].corpus, name, option).gather(spans["document"])
+        if missing := spans["document"].filter(values.is_null()).n_unique():
+            outcome = "each is a unit of its own" if option == "--unit" else "they form one stratum"
+            note(f"{missing:,} documents have no {name!r}, so {outcome}.")
+        return values.str.to_lowercase()
+
+    spans = spans.with_columns(name=labels(unit, "--unit"), stratum=labels(stratify, "--stratify"))
+    # Two periods can share an author safely, as the halves fall on opposite sides. More cannot.
+    period = pl.col("period") if len(parts) == 2 else pl.lit(0).alias("period")
+    own = pl.when(pl.col("name").is_null()).then("start")
+    spans = spans.with_columns(unit=pl.struct(period, "name", own).rank("dense"))
+    if spanning := spans.filter(pl.col("period").n_unique().over("unit") > 1)["unit"].n_unique():
+        note(
+            f"{spanning:,} values of {unit!r} span periods. The test, the dates and the "
+            "trajectories put each in the period that holds most of its text."
+        )
+    spans = (
+        (_by_majority(_by_majority(spans, "period"), "stratum") if unit else spans)
+        .with_columns(pl.col("stratum").fill_null("").rank("dense"))
+        .with_columns(unit=pl.struct("stratum", "unit").rank("dense") - 1)
+        .sort("unit", "start")
+    )
+    each = spans.unique("unit", keep="first", maintain_order=True)
+    if stratify and each.group_by("stratum").agg(pl.col("period").n_unique())["period"].max() == 1:
+        raise InputError(
+            f"No value of {stratify!r} occurs in two periods, so nothing can be permuted within "
+            "one. Give --stratify a column that cuts across the periods, such as genre."
+        )
+    arrays = spans.select("start", "end", "unit"), each["period"], each["stratum"]
+    return Units(*(np.array(values.to_numpy(), np.int64, order="C") for values in arrays))
+
+
+def _by_majority(spans: pl.DataFrame, name: str) -> pl.DataFrame:
+    """Give all of a unit the value that most of its text has."""
+    sized = spans.with_columns(size=(pl.col("end") - pl.col("start")).sum().over("unit", name))
+    return sized.with_columns(pl.col(name).sort_by("size", "start").last().over("unit"))
+
+
+def _spans(part: Part, block: int | None) -> pl.DataFrame:
+    """The part's documents, or else blocks of whole sentences in them."""
+    corpus = part.corpus
+    starts, ends = (corpus.document_starts[part.documents + side] for side in (0, 1))
+    if block is None:
+        return pl.DataFrame({"start": starts, "end": ends, "document": part.documents})
+    frames = []
+    for document, start, end in zip(part.documents, starts, ends, strict=True):
+        marks = np.arange(start, end, block)
+        next_sentence = corpus.sentence_starts[np.searchsorted(corpus.sentence_starts, marks)]
+        cuts = np.union1d(np.where(next_sentence - marks < block, next_sentence, marks), [end])
+        documents = np.full(len(cuts) - 1, document)
+        frames.append(pl.DataFrame({"start": cuts[:-1], "end": cuts[1:], "document": documents}))
+    return pl.concat(frames)

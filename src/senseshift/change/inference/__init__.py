@@ -1,0 +1,1 @@
+"""Tells change from noise: permutation tests, effects and their intervals."""

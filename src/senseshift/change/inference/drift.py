@@ -1,0 +1,36 @@
+"""What moves all words at once: a period's spelling, genre or scanning errors."""
+
+import numpy as np
+
+from senseshift.runtime.arrays import Floats
+
+FEWEST_WORDS = 9
+"""A move that fewer words share is their own change, or their noise, and no drift."""
+
+
+def drift_sums(means: Floats, weights: Floats) -> Floats:
+    """One word's part in the drift. For each period, weighted: its move, its place, 1, and the
+    square of the weighted move.
+
+    Measuring moves within words keeps a word that is missing from a period from passing for drift.
+    """
+    present = weights > 0
+    if present.sum() < 2:
+        return np.zeros((len(weights), 2 * means.shape[1] + 2))
+    centre = np.broadcast_to(means[present].mean(axis=0), means.shape)
+    share = (present / (1 / weights[present]).sum())[:, None]
+    moves = (means - centre) * share
+    return np.column_stack([moves, centre * share, share, np.square(moves).sum(axis=1)])
+
+
+def drift_vectors(sums: Floats) -> Floats:
+    """The typical word's mean use in each period, from many words' `drift_sums`."""
+    (moves, places), weights = np.hsplit(sums[:, :-2], 2), np.maximum(sums[:, -2:-1], 1e-9)
+    # The square of a sum of n like moves is n times the sum of their squares.
+    shared = np.square(moves).sum() > FEWEST_WORDS * sums[:, -1].sum()
+    return np.asarray(shared * moves / weights + places.sum(axis=0) / weights.sum(), np.float32)
+
+
+def drift_steps(vectors: Floats) -> list[float | None]:
+    """How far each period lies from the one before, on the scale of cosine distance."""
+    return [None, *(np.square(np.diff(vectors, axis=0)).sum(axis=1) / 2).tolist()]

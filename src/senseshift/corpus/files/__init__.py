@@ -1,0 +1,1 @@
+"""Opens files and walks folders, within limits."""

@@ -1,0 +1,84 @@
+"""What annotated formats share: from tokens with lemmas and tags to sentences and documents."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from senseshift.corpus.dates import with_year
+from senseshift.corpus.documents import PART_CHARACTERS, Document, Metadata, Sentence, Span, Tally
+from senseshift.corpus.files.opening import File
+from senseshift.options.reading import Reading
+from senseshift.runtime.errors import InputError
+
+
+class Token(NamedTuple):
+    span: Span
+    form: str
+    lemma: str | None
+    pos: str | None
+
+
+Passage = tuple[str, Sequence[Token]]
+"""A sentence's text and its tokens."""
+
+
+def annotated_documents(
+    items: Iterable[Metadata | Passage], file: File, reading: Reading, tally: Tally
+) -> Iterator[Document]:
+    """Gather sentences into documents. Each piece of metadata starts another."""
+    chooser = _Chooser(file, reading, tally)
+    metadata: Metadata = {}
+    sentences: list[Sentence] = []
+    size, number, continuing = 0, 0, False
+
+    def part() -> Iterator[Document]:
+        nonlocal sentences, size, number, continuing
+        if sentences:
+            number += not continuing
+            label = metadata.get("id") or (f"text {number}" if number > 1 else None)
+            name = f"{file.name}, {label}" if label else file.name
+            yield Document(name, sentences, with_year(metadata), continuing)
+            sentences, size, continuing = [], 0, True
+
+    for item in items:
+        if not isinstance(item, tuple):
+            yield from part()
+            metadata, continuing = item, False
+        elif item[1]:
+            sentences.append(chooser.sentence(*item))
+            if (size := size + len(item[0])) >= PART_CHARACTERS:
+                chooser.check()
+                yield from part()
+    chooser.check()
+    yield from part()
+
+
+class _Chooser:
+    """Makes of each token the word that was asked for."""
+
+    def __init__(self, file: File, reading: Reading, tally: Tally) -> None:
+        self.file, self.reading, self.tally = file, reading, tally
+        self.words = self.lemmas = self.tags = 0
+
+    def sentence(self, text: str, tokens: Sequence[Token]) -> Sentence:
+        if not self.reading.pretokenized:  # punctuation is no word here, as in plain text
+            tokens = [token for token in tokens if any(map(str.isalnum, token.form))]
+        return Sentence(text, [self._word(t) for t in tokens], [t.span for t in tokens])
+
+    def check(self) -> None:
+        if self.words and self.reading.layer == "lemma" and not self.lemmas:
+            raise InputError(f"{self.file} has no lemmas. Use --lemmatize, not --layer lemma.")
+        if self.words and self.reading.pos and not self.tags:
+            raise InputError(f"{self.file} has no parts of speech. Leave out --pos.")
+
+    def _word(self, token: Token) -> str:
+        word = token.form
+        self.words += 1
+        if self.reading.layer == "lemma" and token.lemma:
+            word, self.lemmas = token.lemma, self.lemmas + 1
+        elif self.reading.layer == "lemma":
+            self.tally.add("took the form of # words that have no lemma", word)
+        if self.reading.pos and token.pos:
+            word, self.tags = f"{word}_{token.pos}", self.tags + 1
+        elif self.reading.pos:
+            self.tally.add("# words have no part of speech", word)
+        return word

@@ -1,0 +1,146 @@
+"""Reads tables a row at a time: each row is a document, its other columns are metadata."""
+
+import io
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from senseshift.corpus.documents import Document, Tally
+from senseshift.corpus.files import limits
+from senseshift.corpus.files.grids import Row, csv_rows, fold, xlsx_rows
+from senseshift.corpus.files.opening import File, open_bytes, read_lines, uncompressed
+from senseshift.options.reading import Reading
+from senseshift.runtime.errors import InputError, listing
+
+_PARQUET_BYTES, _PARQUET_ROWS = 1 << 24, 1 << 16
+_ROWS_TO_FIND_TEXT = 1000
+
+
+def match_column(wanted: str, columns: Iterable[str]) -> str | None:
+    """Match a column by name, whatever its letter case or stray spaces."""
+    columns = list(columns)
+    if wanted in columns:
+        return wanted
+    return next((column for column in columns if fold(column) == fold(wanted)), None)
+
+
+def find_column(wanted: str, columns: Iterable[str], where: object, option: str) -> str:
+    columns = list(columns)
+    if (column := match_column(wanted, columns)) is not None:
+        return column
+    present = f"Its columns are {listing(columns, 30):.1000}" if columns else "It has no columns"
+    raise InputError(f"{where} has no column {wanted!r}. {present}. Name one with {option}.")
+
+
+def row_documents(
+    rows: Iterable[Row], name: str, reading: Reading, tally: Tally
+) -> Iterator[Document]:
+    columns: dict[str, None] = {}
+    found = False
+    for number, (place, row) in enumerate(rows, 1):
+        cells = text_cells(row)
+        column = match_column(reading.text_column, cells)
+        found = found or column is not None
+        if column is not None and (text := cells.pop(column)):
+            yield Document(f"{name}, {place}", text, cells)
+            continue
+        tally.add("left out # rows that have no text", f"{name}, {place}")
+        if not found:  # the rows of a JSON file need not all have the same keys
+            columns |= dict.fromkeys(cells)
+            if number == _ROWS_TO_FIND_TEXT:
+                break
+    if columns and not found:
+        find_column(reading.text_column, columns, name, "--text-column")
+
+
+def text_cells(row: Mapping[Any, Any]) -> dict[str, str | None]:
+    """Every value as text, or None. An object inside a row gives columns such as `meta.year`."""
+    cells: dict[str, str | None] = {}
+    for key, value in row.items():
+        if isinstance(value, dict):
+            cells |= {f"{key}.{inner}": _cell(item) for inner, item in value.items()}
+        else:
+            cells[str(key)] = _cell(value)
+    return cells
+
+
+def _cell(value: Any) -> str | None:
+    if isinstance(value, str):
+        return value.strip() or None
+    if isinstance(value, bytes):
+        return _cell(value.decode(errors="replace"))
+    if isinstance(value, list | tuple | np.ndarray):
+        return _cell(" ".join(map(str, value)))
+    if value is None or value != value:  # the second holds for NaN alone
+        return None
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _jsonl_rows(file: File, encoding: str, wanted: str, tally: Tally) -> Iterator[Row]:
+    """An object on each line, or one array of objects."""
+    lines = ((n, line) for n, line in enumerate(read_lines(file, encoding), 1) if line.strip())
+    for count, (number, line) in enumerate(lines):
+        if not count and line.lstrip().startswith("["):
+            yield from _array_rows(chain([line], (line for _, line in lines)), file)
+        elif isinstance(row := _parse_json(line), dict):
+            yield f"line {number}", row
+        else:
+            raise InputError(
+                f'{file}, line {number}: each line must be a JSON object, as {{"text": "…"}}.'
+            )
+
+
+def _array_rows(lines: Iterable[str], file: File) -> Iterator[Row]:
+    whole = io.StringIO()
+    for line in lines:
+        whole.write(line)
+        limits.check_length(whole.tell(), file)
+    rows = _parse_json(whole.getvalue())
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+        raise InputError(
+            f"{file} must be one whole JSON array of objects, or have one on each line, as "
+            '{"text": "…"}.'
+        )
+    return ((f"row {number}", row) for number, row in enumerate(rows, 1))
+
+
+def _parse_json(text: str) -> Any:
+    try:
+        return json.loads(text.lstrip("\ufeff"), strict=False)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _parquet_rows(file: File, encoding: str, wanted: str, tally: Tally) -> Iterator[Row]:
+    try:
+        if file.path and uncompressed(file.path.name).name == file.path.name:
+            table, size = pl.scan_parquet(file.path, glob=False), file.path.stat().st_size
+        else:
+            with open_bytes(file) as stream:
+                content = stream.read()
+            table, size = pl.scan_parquet(io.BytesIO(content)), len(content)
+        count = table.select(pl.len()).collect().item()
+        step = min(_PARQUET_ROWS, 1 + count * _PARQUET_BYTES // size)
+        for start in range(0, count, step):
+            rows = table.slice(start, step).collect().iter_rows(named=True)
+            yield from ((f"row {number}", row) for number, row in enumerate(rows, start + 1))
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise InputError(f"{file} is not a whole Parquet file: {error}") from None
+
+
+TABLES: dict[str, Callable[[File, str, str, Tally], Iterator[Row]]] = {
+    "csv": csv_rows,
+    "xlsx": xlsx_rows,
+    "jsonl": _jsonl_rows,
+    "parquet": _parquet_rows,
+}
+"""Each takes a file, its encoding, a column that its header should name, and a tally."""
+
+
+def read_table(format: str, file: File, reading: Reading, tally: Tally) -> Iterator[Document]:
+    rows = TABLES[format](file, reading.encoding, reading.text_column, tally)
+    return row_documents(rows, file.name, reading, tally)

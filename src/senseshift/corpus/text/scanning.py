@@ -1,0 +1,131 @@
+"""Kernels that find the words in UTF-8 text and number them."""
+
+import sys
+import unicodedata
+from functools import cache
+
+import numpy as np
+
+from senseshift.runtime.arrays import Ints
+from senseshift.runtime.compiled import kernel
+
+# What a character does. From INSIDE on it continues a word, and from DIGIT on it also starts one.
+OUTSIDE, APOSTROPHE, INSIDE, DIGIT, LETTER = range(5)
+
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # Knuth's multiplier for hashing
+_FIRST_TABLE_BITS = 17
+_LINE_END = ord("\n")
+
+
+@cache
+def character_roles(pretokenized: bool) -> Ints:
+    """The role of each code point."""
+    roles = np.full(sys.maxunicode + 1, LETTER, np.uint8)
+    if pretokenized:
+        # Other spaces, such as the no-break one, are the user's own and stay inside a token.
+        roles[list(b" \t\r\n")] = OUTSIDE
+        return roles
+    characters = np.arange(len(roles), dtype=np.uint32).view("U1")
+    roles[~np.strings.isalpha(characters)] = DIGIT
+    roles[~np.strings.isalnum(characters)] = OUTSIDE
+    # Marks, joiners and soft hyphens lie inside words. Only these planes have marks.
+    planes = (*range(0x20000), *range(0xE0000, 0xE1000))
+    roles[[code for code in planes if unicodedata.category(chr(code))[0] == "M"]] = INSIDE
+    roles[list(map(ord, "_\u200c\u200d\xad"))] = INSIDE
+    roles[list(map(ord, "'’"))] = APOSTROPHE
+    return roles
+
+
+@kernel
+def find_words(text: Ints, starts: Ints, roles: Ints) -> tuple[Ints, Ints]:
+    """Each word's start and end byte in its sentence, and the number of words in each sentence."""
+    spans = np.empty((len(text) // 2 + len(starts), 2), np.uint32)
+    lengths, count = np.zeros(len(starts) - 1, np.int64), 0
+    for sentence in range(len(lengths)):
+        first, end, before = starts[sentence], starts[sentence + 1], count
+        at = first
+        while at < end:
+            role, size = _character(text, at, roles)
+            start, at = at, at + size
+            if role < DIGIT:
+                continue
+            while at < end:
+                role, size = _character(text, at, roles)
+                if role < INSIDE and not (
+                    role == APOSTROPHE
+                    and at + size < end
+                    and _character(text, at + size, roles)[0] == LETTER
+                ):
+                    break
+                at += size
+            spans[count, 0], spans[count, 1] = start - first, at - first
+            count += 1
+        lengths[sentence] = count - before
+    return spans[:count], lengths
+
+
+def number_words(text: Ints, starts: Ints, spans: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Each word's number, in order of first use, and the distinct words with a line end each."""
+    bits = _FIRST_TABLE_BITS
+    while True:
+        tokens, forms, complete = _number_words(text, starts, spans, lengths, bits)
+        if complete:
+            return tokens, forms
+        bits += 2
+
+
+@kernel
+def _number_words(
+    text: Ints, starts: Ints, spans: Ints, lengths: Ints, bits: int
+) -> tuple[Ints, Ints, bool]:
+    """Gives up when its hash table is crowded. A small one stays in the processor's cache."""
+    keys, numbers = np.zeros(1 << bits, np.int64), np.empty(1 << bits, np.int32)
+    tokens, forms = np.empty(len(spans), np.int32), np.empty(len(text) + len(spans), np.uint8)
+    bounds = np.zeros(len(keys), np.int64)
+    position = distinct = 0
+    for sentence in range(len(lengths)):
+        for _ in range(lengths[sentence]):
+            start = starts[sentence] + spans[position, 0]
+            size, key = starts[sentence] + spans[position, 1] - start, 0
+            for offset in range(size):
+                key = key * 257 + text[start + offset] + 1
+            if size > 7:  # up to here the key is the word itself; a negative one is a hash
+                key |= -(1 << 62)
+            slot = np.int64(np.uint64(key) * _GOLDEN_RATIO >> np.uint64(64 - bits))
+            while keys[slot] and not (
+                keys[slot] == key
+                and (key > 0 or _is_form(text, start, size, forms, bounds[numbers[slot]]))
+            ):
+                slot = (slot + 1) & (len(keys) - 1)
+            if not keys[slot]:
+                if distinct > 0.7 * len(keys):
+                    return tokens, forms, False
+                form = bounds[distinct]
+                for offset in range(size):
+                    forms[form + offset] = text[start + offset]
+                forms[form + size], bounds[distinct + 1] = _LINE_END, form + size + 1
+                keys[slot], numbers[slot] = key, distinct
+                distinct += 1
+            tokens[position] = numbers[slot]
+            position += 1
+    return tokens, forms[: bounds[distinct]], True
+
+
+@kernel
+def _is_form(text: Ints, start: int, size: int, forms: Ints, form: int) -> bool:
+    for offset in range(size):
+        if forms[form + offset] != text[start + offset]:
+            return False
+    return bool(forms[form + size] == _LINE_END)
+
+
+@kernel
+def _character(text: Ints, at: int, roles: Ints) -> tuple[int, int]:
+    """The role of the character that starts at this byte, and its number of bytes."""
+    code, size = np.int64(text[at]), 1
+    if code >= 0x80:
+        size = 2 if code < 0xE0 else 3 if code < 0xF0 else 4
+        code &= 0x7F >> size
+        for offset in range(1, size):
+            code = code << 6 | text[at + offset] & 0x3F
+    return roles[code], size

@@ -1,0 +1,129 @@
+"""Texts to sentences and words, by rules that hold in any script with spaces."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
+
+import numpy as np
+import polars as pl
+
+from senseshift.corpus.documents import Sentence
+from senseshift.corpus.text.scanning import character_roles, find_words
+from senseshift.corpus.text.spans import locate
+from senseshift.options.reading import Reading
+from senseshift.runtime.arrays import Ints
+from senseshift.runtime.errors import InputError, listing, note
+
+# A stop after initials (J., U.S.) or a title without vowels (Mr., St.) ends no sentence.
+_ABBREVIATION = r"(?:(?:\p{L}[\u{300}-\u{36F}]*\.)+|[A-Z][b-df-hj-np-tv-xz]{1,2}\.)"
+# A run of @ is where COHA and its sister corpora have masked some words.
+_SENTENCE_END = r"""(?:[.!?…।॥؟۔።։]+["'”’»«“)\]]*\s|[。！？]|\n\s*\n|@ @ @(?: @)*|$)"""
+_SENTENCE = rf"(?s)(?:{_ABBREVIATION}|\S)(?:\s{_ABBREVIATION}|.)*?{_SENTENCE_END}"
+_LINE = r"[^\r\n]+"
+
+_TYPOGRAPHY = {"’": "'", "\xad": ""}
+_HISTORICAL = {"ſ": "s", "ꝛ": "r", "\u0364": "\u0308", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe"}
+_HISTORICAL |= {"ĳ": "ij", "Ĳ": "IJ", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+_HISTORICAL |= {"ﬅ": "st", "ﬆ": "st"}
+
+# Longer than nearly any word of these scripts, which put no spaces between words.
+_EAST, _SOUTHEAST = r"[\p{Han}\p{Hiragana}]", r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_UNSPACED = rf"{_EAST}{{5}}|{_SOUTHEAST}{{15}}"
+
+
+def split_sentences(texts: pl.Expr, reading: Reading) -> pl.Expr:
+    return texts.str.extract_all(_LINE if reading.pretokenized else _SENTENCE)
+
+
+def split_words(text: str, reading: Reading) -> Sentence:
+    """One sentence's tokens as they were written, by the user's tokeniser if there is one."""
+    if callable(reading.tokenizer):
+        tokens = reading.tokenizer(text)
+        if isinstance(tokens, str) or not isinstance(tokens, Iterable):
+            raise InputError(f"The tokenizer must give a list of tokens, not {tokens!r:.60}.")
+        words = [word for word in (str(token).strip() for token in tokens) if word]
+        return Sentence(text, words, locate(text, words))
+    data = np.frombuffer(text.encode(), np.uint8)
+    spans, _ = find_words(data, np.array([0, len(data)]), character_roles(reading.pretokenized))
+    places = [(a, b) for a, b in np.searchsorted(character_starts(data), spans).tolist()]
+    return Sentence(text, [text[start:end] for start, end in places], places)
+
+
+def character_starts(text: Ints) -> Ints:
+    """The byte at which each character of UTF-8 text starts, with the total last."""
+    return np.append(np.flatnonzero(text & 0xC0 != 0x80), len(text))
+
+
+def normalize(forms: Sequence[str] | pl.Series, reading: Reading) -> list[str]:
+    """Spell words as the corpus does. Lower case, not case folding, keeps Maße from Masse."""
+    return prepared(strings(forms), reading).to_list()
+
+
+def prepared(forms: pl.Series, reading: Reading) -> pl.Series:
+    words = _spelled(forms, reading)
+    if not reading.lemmatize:
+        return words
+    lemma = lemmatizer(reading.lemmatize)
+    return _spelled(strings([lemma(word) if word else word for word in words]), reading)
+
+
+def strings(values: Sequence[str | None] | pl.Series) -> pl.Series:
+    """As a column. Half of a surrogate pair, as a cut emoji leaves in JSON, becomes U+FFFD."""
+    try:
+        return pl.Series(values, dtype=pl.String)
+    except UnicodeError:
+        return pl.Series([value and _mended(value) for value in values], dtype=pl.String)
+
+
+@cache
+def lemmatizer(language: str) -> Callable[[str], str]:
+    try:
+        from simplemma import Lemmatizer
+    except ImportError:
+        raise InputError(
+            "--lemmatize needs simplemma. Install it with: pip install simplemma"
+        ) from None
+    lemma = partial(Lemmatizer(cache_max_size=1 << 19).lemmatize, lang=language.lower())
+    try:
+        lemma("word")
+    except ValueError:
+        raise InputError(
+            f"--lemmatize has no language {language!r}. Give a code that simplemma knows, such as "
+            "en, de, fr, es, la or sv."
+        ) from None
+    return lemma
+
+
+def note_unspaced(words: pl.Series) -> None:
+    """Tell the user if much of a vocabulary is whole clauses."""
+    runs = words.filter(words.str.contains(_UNSPACED))
+    scripts = words.filter(words.str.contains(f"{_EAST}|{_SOUTHEAST}"))
+    in_runs, in_scripts, total = (float(w.str.len_chars().sum()) for w in (runs, scripts, words))
+    if in_runs > max(0.4 * in_scripts, 0.05 * total):
+        note(
+            "The text has no spaces between its words, so whole clauses count as words, such as "
+            f"{listing(runs.head(2).str.head(20))}. Chinese, Japanese or Thai must be segmented "
+            "first: put spaces between the words, or pass a tokenizer from Python."
+        )
+
+
+def note_decomposed(words: pl.Series, where: object) -> None:
+    """Tell the user of words that are kept as they are, and so will not match their like."""
+    decomposed = words.filter(words.str.normalize("NFC").str.len_chars() < words.str.len_chars())
+    if len(decomposed):
+        note(
+            f"{where}: {len(decomposed):,} words have accents as separate characters, such as "
+            f"{listing(decomposed.head(3))}. They are kept so, and do not match composed spellings."
+        )
+
+
+def _spelled(words: pl.Series, reading: Reading) -> pl.Series:
+    if reading.fold_historical:
+        words = words.str.replace_many(_HISTORICAL).str.normalize("NFC")
+    if reading.pretokenized:
+        return words
+    words = words.str.replace_many(_TYPOGRAPHY)
+    return (words if reading.keep_case else words.str.to_lowercase()).str.normalize("NFC")
+
+
+def _mended(text: str) -> str:
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,0 +1,1 @@
+"""The machinery of a run: errors, folders, checkpoints, workers and compiled kernels."""

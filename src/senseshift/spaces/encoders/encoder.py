@@ -1,0 +1,210 @@
+"""Vectors for words in context from a Hugging Face encoder. Needs the `transformer` extra."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from threading import Lock
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite.binding import get_host_cpu_features
+
+from senseshift.options.encoder import Pretrained
+from senseshift.runtime.arrays import Floats
+from senseshift.runtime.errors import InputError
+from senseshift.runtime.workers import Advance, Workers, local_workers
+
+try:
+    import torch
+    import transformers
+except ImportError:
+    raise InputError(
+        "An encoder needs torch and transformers. In the senseshift folder, run: "
+        'pip install ".[transformer]"'
+    ) from None
+
+CONTEXT_WORDS, MOST_TOKENS = 12, 128
+CPU_BATCH_TOKENS, GPU_BATCH_TOKENS = 512, 16_384
+
+POOLINGS = {
+    "mean": lambda rows: rows.mean(axis=0),
+    "min": lambda rows: rows.min(axis=0),
+    "max": lambda rows: rows.max(axis=0),
+    "last": lambda rows: rows[-1],
+}
+
+_TAG = re.compile(r"(?<=[^\W_])_[A-Za-z][A-Za-z0-9]{0,4}(?!\w)")
+
+Use = tuple[str, str, str]
+"""The text before a word, the word, and the text after it."""
+
+
+class Tokenized(NamedTuple):
+    ids: list[int]
+    pooled: list[int]  # the places of the tokens that make the vector
+
+
+def shown(use: Use, mark: bool) -> tuple[str, int, int]:
+    """What the model reads, and where the word is in it. Tags such as `_nn` are left out."""
+    before, form, after = (re.sub(r"\s+", " ", _TAG.sub("", text)) for text in use)
+    before = " ".join(before.removeprefix("… ").split(" ")[-CONTEXT_WORDS - 1 :])
+    after = " ".join(after.removesuffix(" …").split(" ")[: CONTEXT_WORDS + 1])
+    form = f"<t> {form} </t>" if mark else form
+    return before + form + after, len(before), len(before) + len(form)
+
+
+class Encoder:
+    """The weights are loaded on first use, and only those of the layers that are read."""
+
+    def __init__(self, options: Pretrained) -> None:
+        self.name, self.mark = str(options.encoder), options.mark_target
+        self.config = _pretrained(transformers.AutoConfig, self.name)
+        layers, asked = self.config.num_hidden_layers, options.encoder_layer
+        usual = layers if self.mark else max(1, round(options.default_depth * layers))
+        self.layer = usual if asked is None else asked
+        if self.layer > layers:
+            raise InputError(
+                f"--encoder-layer is {self.layer}, but {self.name} has {layers} layers."
+            )
+        self.device = _device(options.device)
+        self.precision = _precision(options.precision, self.device)
+        self._loading = Lock()
+        name = Path(self.name).resolve().name if Path(self.name).is_dir() else self.name
+        chosen: dict[str, Any] = {
+            "encoder_layer": self.layer,
+            "precision": self.precision,
+            "device": self.device,
+        }
+        self.settled = replace(options, encoder=name, **chosen)
+
+    def identity(self) -> list[Any]:
+        """All that the vectors depend on, the weights' revision included."""
+        files = [
+            (p.name, p.stat().st_size, p.stat().st_mtime_ns)
+            for p in sorted(Path(self.name).glob("*"))
+        ]
+        revision, versions = getattr(self.config, "_commit_hash", None), (torch, transformers)
+        return [self.settled.record(), revision, files, [lib.__version__ for lib in versions]]
+
+    @contextmanager
+    def workers(self, run: Workers) -> Iterator[Workers]:
+        """On this machine, a thread for each task: a vector does not depend on their number."""
+        before, threads = torch.get_num_threads(), None if run.remote else run.count
+        with local_workers(threads if self.device == "cpu" else 1, run.progress) as workers:
+            torch.set_num_threads(1)
+            try:
+                yield workers
+            finally:
+                torch.set_num_threads(before)
+
+    def embed(self, uses: Sequence[Use], pooling: str, advance: Advance) -> Floats:
+        """A row for each use. Uses of like length share a batch, so that little is padding."""
+        with self._loading:
+            model, items = self._model, self.tokenize(uses) if uses else []
+        budget = CPU_BATCH_TOKENS if self.device == "cpu" else GPU_BATCH_TOKENS
+        order = sorted(range(len(items)), key=lambda number: -len(items[number].ids))
+        vectors = np.zeros((len(items), self.config.hidden_size), np.float32)
+        while order:
+            size = max(1, budget // len(items[order[0]].ids))
+            batch, order = order[:size], order[size:]
+            for number, states in zip(
+                batch, self._states(model, [items[n].ids for n in batch]), strict=True
+            ):
+                vectors[number] = POOLINGS[pooling](states[items[number].pooled])
+            advance(len(batch))
+        return vectors
+
+    def tokenize(self, uses: Sequence[Use]) -> list[Tokenized]:
+        texts = [shown(use, self.mark) for use in uses]
+        encodings = self._tokenizer([text for text, *_ in texts], verbose=False).encodings
+        most = min(MOST_TOKENS, self._tokenizer.model_max_length)
+        return [
+            _window(e, start, end, most, self.mark)
+            for e, (_, start, end) in zip(encodings, texts, strict=True)
+        ]
+
+    def _states(self, model: Any, rows: list[list[int]]) -> Floats:
+        width, padding = len(rows[0]), self._tokenizer.pad_token_id or 0
+        ids = torch.tensor(
+            [row + [padding] * (width - len(row)) for row in rows], device=self.device
+        )
+        mask = torch.tensor(
+            [[1] * len(row) + [0] * (width - len(row)) for row in rows], device=self.device
+        )
+        with torch.inference_mode():
+            output = model(input_ids=ids, attention_mask=mask)
+        return np.asarray(output.last_hidden_state.float().cpu().numpy())
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        tokenizer = _pretrained(transformers.AutoTokenizer, self.name)
+        if not tokenizer.is_fast:
+            raise InputError(
+                f"The tokeniser of {self.name} gives no character offsets. Choose another."
+            )
+        return tokenizer
+
+    @cached_property
+    def _model(self) -> Any:
+        dtype = torch.bfloat16 if self.precision == "bf16" else torch.float32
+        model = _pretrained(
+            transformers.AutoModel, self.name, num_hidden_layers=self.layer, dtype=dtype
+        )
+        model = model.get_encoder() if self.config.is_encoder_decoder else model
+        return model.to(self.device).eval()
+
+
+def _window(encoding: Any, start: int, end: int, most: int, pool_all: bool) -> Tokenized:
+    """The special tokens, and as many of the others as fit, from the word outwards."""
+    special = [number is None for number in encoding.sequence_ids]
+    gaps = [
+        -2 if own else max(a - end, start - b, -1)
+        for own, (a, b) in zip(special, encoding.offsets, strict=True)
+    ]
+    kept = sorted(sorted(range(len(gaps)), key=gaps.__getitem__)[:most])
+    # A tokeniser may drop a word altogether; its surroundings then stand in for it.
+    word = [place for place, token in enumerate(kept) if gaps[token] == -1 and not pool_all]
+    ids = encoding.ids
+    return Tokenized([ids[token] for token in kept], word or list(range(len(kept))))
+
+
+def _pretrained(kind: Any, name: str, **options: Any) -> Any:
+    logs = transformers.logging
+    verbosity = logs.get_verbosity()
+    logs.set_verbosity_error()  # it would list each weight of the layers that are left out
+    logs.disable_progress_bar()
+    try:
+        return kind.from_pretrained(name, trust_remote_code=False, **options)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"Cannot load the encoder {name}: {str(error).splitlines()[0]} Give a Hugging Face "
+            "name or a folder. A model that needs code of its own is never run."
+        ) from None
+    finally:
+        logs.set_verbosity(verbosity)
+
+
+def _device(asked: str | None) -> str:
+    present = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available(),
+        "cpu": True,
+    }
+    usable = [name for name in present if present[name]]
+    usable += [f"cuda:{number}" for number in range(torch.cuda.device_count())]
+    if asked and asked not in usable:
+        raise InputError(
+            f"--device {asked} is not available here. Choose from {', '.join(usable)}."
+        )
+    return asked or usable[0]
+
+
+def _precision(asked: str, device: str) -> str:
+    if asked != "auto":
+        return asked
+    if device == "cpu":
+        return "bf16" if get_host_cpu_features().get("avx512bf16") else "fp32"
+    return "bf16" if device.startswith("cuda") and torch.cuda.is_bf16_supported(False) else "fp32"

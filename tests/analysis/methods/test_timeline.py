@@ -1,0 +1,100 @@
+import polars as pl
+import pytest
+import toy
+from toy import row
+
+import senseshift
+from senseshift import InputError
+
+
+def trajectory(result, word):
+    return result.trajectories.filter(word=word)
+
+
+def test_an_abrupt_change_gets_its_date(timeline):
+    mouse = row(timeline, "mouse")
+    assert (mouse["changed"], mouse["change_point"], mouse["shape"]) == (True, 1930, "abrupt")
+    distances = trajectory(timeline, "mouse")["distance"]
+    assert distances[:3].max() < 0.1 < 1 < distances[3:].min()
+
+
+def test_a_gradual_change_is_told_apart(timeline):
+    assert (row(timeline, "fleet")["changed"], row(timeline, "fleet")["shape"]) == (True, "gradual")
+    steps = trajectory(timeline, "fleet")
+    assert steps["distance"].is_sorted()
+    assert steps.select(pl.col("distance").is_between("distance_low", "distance_high").all()).item()
+
+
+def test_a_missing_period_is_a_gap_and_no_change(timeline):
+    lute = trajectory(timeline, "lute")
+    assert lute["distance"].is_null().to_list() == [False, False, True, False, False, False]
+    assert (lute["count"][2], row(timeline, "lute")["count_3"]) == (0, 0)
+    assert (row(timeline, "lute")["changed"], row(timeline, "lute")["change_point"]) == (
+        False,
+        None,
+    )
+
+
+def test_a_break_in_all_words_shows_as_drift():
+    noisy = pl.col("text").str.replace_all(" and ", " and tlie aud bave wbich tbat ")
+    table = toy.decades().with_columns(
+        text=pl.when(pl.col("year") >= 1940).then(noisy).otherwise("text")
+    )
+    result = senseshift.timeline(table, by="year", every=10, **toy.SMALL)
+    drift = [period["drift"] or 0 for period in result.run["periods"]]
+    assert drift.index(max(drift)) == 4
+    assert any("All words move at once at 1940..1949" in text for text in result.run["warnings"])
+    assert row(result, "mouse")["change_point"] == 1930
+
+
+def test_the_command_takes_several_corpora(run, tmp_path):
+    for (decade,), table in toy.decades().group_by(pl.col("year") // 10 * 10):
+        table.write_csv(tmp_path / f"{decade}.csv")
+    files = sorted(tmp_path.glob("*.csv"))
+    ran = run("timeline", *files, *toy.SMALL_FLAGS, "-o", tmp_path / "out")
+    assert "1930" in next(line for line in ran.out.splitlines() if " mouse " in line)
+    stored = pl.read_parquet(tmp_path / "out/trajectories.parquet")
+    assert stored.equals(senseshift.load(tmp_path / "out").trajectories)
+    assert stored.filter(word="mouse")["first_year"].to_list() == list(range(1900, 1960, 10))
+
+
+def test_vectors_make_an_untested_timeline(timeline):
+    result = senseshift.timeline(*timeline.spaces)
+    assert row(result, "mouse")["change_period"] == "corpus 4"
+    assert trajectory(result, "lute")["distance"].null_count() == 1
+    assert not result.run["tested"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"every": 1000}, "not 1"), ({"every": 10, "method": "schme"}, "SChME compares two periods")],
+)
+def test_what_is_no_timeline(options, message):
+    with pytest.raises(InputError, match=message):
+        senseshift.timeline(toy.decades(), by="year", **options)
+
+
+def test_a_thin_period_does_not_sink_the_timeline(timeline, tmp_path):
+    table = pl.concat([toy.decades(), pl.DataFrame({"year": [1960], "text": ["The mouse."]})])
+    senseshift.timeline(table, by="year", every=10, output=tmp_path, **toy.SMALL)
+    result = senseshift.load(tmp_path)
+    assert row(result, "mouse")["change_point"] == 1930
+    assert [len(space) for space in result.spaces] == [*map(len, timeline.spaces), 0]
+    assert any("Too little text for vectors" in text for text in result.run["warnings"])
+
+
+def test_an_author_of_several_periods_is_permuted_whole():
+    habits = ["farm", "sea", "office", "music", "sea", "farm", "music", "office"]
+    rows = [
+        {
+            "year": 1900 + year,
+            "author": year // 4,
+            "text": toy.texts(year, {"mouse": habits[year // 4]}, 1, 100)[0],
+        }
+        for year in range(32)
+    ]
+    result = senseshift.timeline(
+        pl.DataFrame(rows), by="year", every=1, unit="author", seeds=1, **toy.SMALL
+    )
+    assert row(result, "mouse")["p_value"] > 0.2
+    assert any("8 values of 'author' span periods" in text for text in result.run["warnings"])

@@ -1,0 +1,139 @@
+from itertools import permutations
+
+import numpy as np
+import pytest
+from scipy.stats import false_discovery_control
+
+from senseshift.change.contexts import Contexts, use_vectors
+from senseshift.change.inference.effects import effects, lengthened, moments, shortest, trajectory
+from senseshift.change.inference.permutation import permute
+from senseshift.change.inference.samples import Sample, by_unit
+from senseshift.change.inference.significance import ENOUGH, LEVEL, draws_wanted, p_values, q_values
+
+
+def sample(means, periods, weights=None, strata=None):
+    periods = np.array(periods)
+    weights = np.ones(len(periods)) if weights is None else weights
+    strata = periods * 0 if strata is None else np.array(strata)
+    return Sample(np.array(means, np.float32), weights, periods, strata)
+
+
+def statistic(word, periods, cut):
+    same = (word.strata[:, None] == word.strata) * word.weights
+    rows = word.means - same @ word.means / same.sum(axis=1, keepdims=True)
+    shares = [
+        side * word.weights / (side @ word.weights) for side in (periods < cut, periods >= cut)
+    ]
+    variance = sum(share**2 @ (rows**2).sum(axis=1) for share in shares)
+    return (((shares[0] - shares[1]) @ rows) ** 2).sum() / variance
+
+
+@pytest.mark.parametrize(
+    ("periods", "strata"),
+    [
+        ([0, 0, 0, 1, 1, 1, 1], None),
+        ([0, 0, 1, 1, 0, 0, 1], [0, 0, 0, 0, 1, 1, 1]),
+        ([0, 1, 1, 1, 2, 3, 3], None),
+        ([0, 1, 3, 4, 4, 4, 2], None),
+    ],
+)
+def test_p_matches_the_count_over_all_permutations(periods, strata):
+    random = np.random.default_rng(3)
+    means = random.normal(size=(7, 5)) + 0.5 * np.array(periods)[:, None]
+    word = sample(means, periods, random.uniform(1, 3, 7), strata)
+    cuts = word.cuts(1)
+    orders = (list(order) for order in permutations(range(7)))
+    labelings = {tuple(word.periods[o]) for o in orders if (word.strata[o] == word.strata).all()}
+    best = np.array(
+        [max(statistic(word, np.array(labels), cut) for cut in cuts) for labels in labelings]
+    )
+    seen = [statistic(word, word.periods, cut) for cut in cuts]
+
+    found = permute(word, cuts, 1, 40_000, 40_000, ENOUGH)
+    assert found.cut == cuts[np.argmax(seen)]
+    assert found.exceeding / found.draws == pytest.approx(
+        (best >= max(seen) - 1e-9).mean(), abs=0.007
+    )
+    assert found.z == pytest.approx((max(seen) - best.mean()) / best.std(), abs=0.07)
+
+
+def test_identical_units_are_never_significant():
+    word = sample(np.ones((8, 3)), [0] * 4 + [1] * 4)
+    found = permute(word, word.cuts(3), 1, 50, 5000, ENOUGH)
+    assert (found.draws, found.exceeding) == (50, 50)
+
+
+def test_q_matches_scipy():
+    p = np.random.default_rng(0).uniform(size=50) ** 3
+    np.testing.assert_allclose(q_values(p), false_discovery_control(p))
+
+
+def test_stopping_early_decides_as_drawing_to_the_end_does():
+    random = np.random.default_rng(0)
+    chances = np.hstack([random.uniform(size=300), random.uniform(size=30) / 200, [1e-9] * 5])
+    hits = random.geometric(chances[:, None], (len(chances), ENOUGH)).cumsum(axis=1)
+    draws, wanted = np.zeros(len(chances), int), np.full(len(chances), 20)
+    while wanted.any():
+        draws = np.minimum(draws + wanted, hits[:, -1])
+        exceeding = (hits <= draws[:, None]).sum(axis=1)
+        wanted = draws_wanted(draws, exceeding)
+    to_the_end = q_values(p_values(hits[:, -1], np.full(len(chances), ENOUGH))) <= LEVEL
+    assert np.array_equal(q_values(p_values(draws, exceeding)) <= LEVEL, to_the_end)
+    assert to_the_end.sum() > 20
+    assert draws.max() < 10_000
+
+
+def test_use_vectors_by_hand():
+    # Word 0 is the target; word 3 has no vector; the last token opens another sentence.
+    tokens, rows = np.array([1, 2, 0, 3, 0, 1], np.int32), np.array([0, 1, 2, -1], np.int32)
+    contexts = Contexts(tokens, np.array([0, 5, 6]), rows, np.eye(3, dtype=np.float32), 2)
+    vectors = use_vectors(contexts, np.array([2, 4]))
+    np.testing.assert_allclose(vectors, [[0, 1 / 5**0.5, 2 / 5**0.5], [0, 0, 0]], atol=1e-6)
+
+
+def test_a_unit_weighs_the_root_of_its_uses():
+    vectors = np.array([[1, 0]] * 3 + [[0, 1], [0, 0], [0, 1]], np.float32)
+    word = by_unit(vectors, np.array([0, 0, 0, 0, 1, 2]), np.array([0, 0, 1]), np.zeros(3, int))
+    np.testing.assert_allclose(word.means, [[0.75, 0.25], [0, 1]])
+    assert (word.weights.tolist(), word.periods.tolist()) == ([2, 1], [0, 1])
+
+
+def test_effect_by_hand():
+    # The means are (2, 0) and (0, 2), and each has a squared standard error of 1.
+    word = sample([[1, 0], [3, 0], [1, 2], [-1, 2]], [0, 0, 1, 1])
+    found = effects(moments(word, word.periods))
+    assert (found.excess, found.effect) == pytest.approx((6 / 8, 1))
+
+
+def test_a_tiny_move_near_zero_is_a_small_effect():
+    sides, right_angle = [0, 0, 1, 1], np.eye(2)[[0, 0, 1, 1]]
+    words = [sample(length * right_angle, sides) for length in (0.1, 1, 2)]
+    found = np.array([moments(word, word.periods) for word in words])
+    assert effects(found).effect == pytest.approx([1, 1, 1])
+    assert effects(lengthened(found, shortest(found))).effect == pytest.approx([0.05, 1, 1])
+
+
+@pytest.mark.parametrize(("sizes", "base"), [([3, 10, 30], 1), ([3, 4, 5], 2), ([2, 0, 1], None)])
+def test_a_thin_period_is_not_the_base_of_a_trajectory(sizes, base):
+    periods = np.repeat([0, 1, 2], sizes)
+    distances = effects(trajectory(sample(np.eye(3)[periods], periods), 3)).effect
+    np.testing.assert_allclose(distances, np.nan if base is None else 1 - np.eye(3)[base], 1e-5)
+
+
+@pytest.mark.parametrize("units", [12, 60])
+def test_the_interval_covers_the_truth(units):
+    random, periods = np.random.default_rng(0), np.repeat([0, 1], units)
+    centres = np.zeros((2, 20))
+    centres[:, :2] = [[1, 0], [0.6, 0.8]]
+    words = (
+        sample(
+            centres[periods] + random.normal(0, 0.5, (2 * units, 20)),
+            periods,
+            random.uniform(1, 3, 2 * units),
+        )
+        for _ in range(400)
+    )
+    found = effects(np.array([moments(word, periods) for word in words]))
+    assert ((found.low <= 0.4) & (found.high >= 0.4)).mean() >= 0.9
+    assert np.median(found.effect) == pytest.approx(0.4, abs=0.03)
+    assert np.median(found.high - found.low) < 4 / units**0.5

@@ -1,0 +1,151 @@
+import errno
+import json
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import toy
+
+import senseshift
+from senseshift import InputError
+from senseshift.runtime.storage import RESULT
+
+OPTIONS = {"by": "era", "groups": "Early,Late", **toy.SMALL}
+FLAGS = ["--by=era", "--groups=Early,Late", *toy.SMALL_FLAGS]
+
+
+def staged(corpus, folder, stop_at=None, **options):
+    """The result, and the stages that had work to do."""
+    stages = []
+
+    def progress(stage, total):
+        stages.append(stage)
+        if stage == stop_at:
+            raise KeyboardInterrupt
+        return lambda amount: None
+
+    return senseshift.compare(corpus, output=folder, progress=progress, **OPTIONS | options), stages
+
+
+@pytest.fixture(scope="module")
+def unbroken(toy_csv):
+    return senseshift.compare(toy_csv, **OPTIONS)
+
+
+@pytest.mark.parametrize("stage", ["Testing words", "Gathering evidence", "Writing the report"])
+def test_a_stopped_run_goes_on(toy_csv, tmp_path, unbroken, stage):
+    with pytest.raises(KeyboardInterrupt):
+        staged(toy_csv, tmp_path, stop_at=stage)
+    with pytest.raises(InputError, match="has not finished"):
+        senseshift.load(tmp_path)
+    result, stages = staged(toy_csv, tmp_path)
+    assert stages[0] == stage
+    assert result.table.equals(unbroken.table)
+    assert result.run == unbroken.run
+
+
+def test_what_is_reused(toy_csv, tmp_path):
+    corpus, out = Path(shutil.copy(toy_csv, tmp_path)), tmp_path / "out"
+    corpus.write_text(corpus.read_text() + "1999,Late,nobody,\n")
+    first, _ = staged(corpus, out)
+    again, stages = staged(corpus, out, threshold=5, signals="cos,map")
+    assert not {"Reading", "Training", "Testing words"} & set(stages)
+    assert again.run["warnings"] == first.run["warnings"]
+    assert "Training" in staged(corpus, out, seed=2)[1]
+
+    corpus.write_text(corpus.read_text().replace("mouse", "moose"))
+    edited, stages = staged(corpus, out)
+    assert (edited.table["word"][0], stages[:2]) == ("moose", ["Reading", "Training"])
+
+
+def test_a_data_frame_is_read_again_but_not_retrained(tmp_path):
+    staged(toy.table(), tmp_path)
+    assert staged(toy.table(), tmp_path)[1] == ["Reading", "Writing the report"]
+
+
+def test_a_full_disk_leaves_the_earlier_result_whole(run, toy_csv, unbroken, tmp_path, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    staged(toy_csv, tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(np, "save", full)
+        for more in ("--seed=2", "--signals=cos"):  # fails as it trains, and as it saves
+            ran = run("compare", toy_csv, *FLAGS, more, "-o", tmp_path)
+            assert (ran.code, "disk is full" in ran.err) == (2, True)
+    assert senseshift.load(tmp_path).table.equals(unbroken.table)
+
+
+@pytest.mark.parametrize("moves", [0, 3, 8])
+def test_a_crash_while_the_files_take_over(result, schme_result, tmp_path, monkeypatch, moves):
+    schme_result.save(tmp_path)
+    replace, left = Path.replace, list(range(moves))
+    with monkeypatch.context() as patch, pytest.raises(IndexError):
+        patch.setattr(Path, "replace", lambda *paths: (left.pop(), replace(*paths)))
+        result.save(tmp_path)
+    assert senseshift.load(tmp_path).table.equals(result.table)
+
+
+def test_a_second_run_is_refused_and_ctrl_c_is_heard(run, toy_csv, tmp_path):
+    command = [sys.executable, "-m", "senseshift", "compare", toy_csv, *FLAGS, "--epochs=10000000"]
+    with subprocess.Popen([*command, "-o", tmp_path], stderr=subprocess.PIPE, text=True) as first:
+        try:
+            next(line for line in first.stderr if "Training" in line)
+            second = run("compare", toy_csv, *FLAGS, "-o", tmp_path)
+            first.send_signal(signal.SIGINT)
+            assert first.wait(60) == 130
+        finally:
+            first.kill()
+    assert (second.code, "Another run is using" in second.err) == (2, True)
+    assert run("compare", toy_csv, *FLAGS, "-o", tmp_path).code == 0
+
+
+def test_the_cache_can_be_seen_and_cleared(run, toy_csv, unbroken, tmp_path):
+    staged(toy_csv, tmp_path)
+    kinds = {kind["kind"]: kind["steps"] for kind in run("cache", tmp_path, "--json").json["kinds"]}
+    assert (kinds["corpus"], kinds["model"]) == (1, 18)
+    assert run("cache", tmp_path, "--clear").code == 0
+    assert run("cache", tmp_path, "--json").json["bytes"] == 0
+    assert senseshift.load(tmp_path).table.equals(unbroken.table)
+
+
+@pytest.mark.parametrize("name", ["changes.parquet", "uses.parquet", "spaces/2/matrix.npy"])
+def test_a_damaged_folder_is_refused(result_folder, tmp_path, name):
+    path = shutil.copytree(result_folder, tmp_path / "copy") / name
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(InputError, match=f"damaged.*{path.name}"):
+        senseshift.load(tmp_path / "copy")
+
+
+def test_a_newer_folder_is_neither_opened_nor_replaced(result, tmp_path):
+    (tmp_path / "run.json").write_text(json.dumps({"format": RESULT.tag, "format_version": 2}))
+    for action in (senseshift.load, result.save):
+        with pytest.raises(InputError, match=r"version 2.*Upgrade"):
+            action(tmp_path)
+
+
+@pytest.mark.parametrize("pattern", ["model-*/matrix.npy", "corpus-*/reading.json"])
+def test_a_damaged_step_names_the_remedy(run, toy_csv, tmp_path, pattern):
+    staged(toy_csv, tmp_path)
+    (tmp_path / "work/my-notes").mkdir()
+    next(tmp_path.glob(f"work/{pattern}")).write_bytes(b"")
+    with pytest.raises(InputError, match=r"damaged.*senseshift cache .* --clear"):
+        staged(toy_csv, tmp_path)
+    assert run("cache", tmp_path, "--clear").code == 0
+    assert (tmp_path / "work/my-notes").exists()
+    assert staged(toy_csv, tmp_path)[1][0] == "Reading"
+
+
+def test_a_failed_run_without_quotes_leaves_no_text(toy_csv, tmp_path):
+    staged(toy_csv, tmp_path, no_quotes=True)
+    with pytest.raises(InputError, match="is empty"):
+        staged(toy_csv, tmp_path, no_quotes=True, groups="Early,Lat")
+    assert not any(
+        b"author 3" in p.read_bytes() or p.name == "text.bin" for p in tmp_path.rglob("*.*")
+    )
