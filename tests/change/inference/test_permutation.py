@@ -8,7 +8,7 @@ from senseshift.change.contexts import Contexts, use_vectors
 from senseshift.change.inference.effects import effects, lengthened, moments, shortest, trajectory
 from senseshift.change.inference.permutation import permute
 from senseshift.change.inference.samples import Sample, by_unit
-from senseshift.change.inference.significance import ENOUGH, LEVEL, draws_wanted, p_values, q_values
+from senseshift.change.inference.significance import ENOUGH, LEVEL, draws_wanted, p_values
 
 
 def sample(means, periods, weights=None, strata=None):
@@ -63,11 +63,6 @@ def test_identical_units_are_never_significant():
     assert (found.draws, found.exceeding) == (50, 50)
 
 
-def test_q_matches_scipy():
-    p = np.random.default_rng(0).uniform(size=50) ** 3
-    np.testing.assert_allclose(q_values(p), false_discovery_control(p))
-
-
 def test_stopping_early_decides_as_drawing_to_the_end_does():
     random = np.random.default_rng(0)
     chances = np.hstack([random.uniform(size=300), random.uniform(size=30) / 200, [1e-9] * 5])
@@ -77,8 +72,10 @@ def test_stopping_early_decides_as_drawing_to_the_end_does():
         draws = np.minimum(draws + wanted, hits[:, -1])
         exceeding = (hits <= draws[:, None]).sum(axis=1)
         wanted = draws_wanted(draws, exceeding)
-    to_the_end = q_values(p_values(hits[:, -1], np.full(len(chances), ENOUGH))) <= LEVEL
-    assert np.array_equal(q_values(p_values(draws, exceeding)) <= LEVEL, to_the_end)
+    to_the_end = (
+        false_discovery_control(p_values(hits[:, -1], np.full(len(chances), ENOUGH))) <= LEVEL
+    )
+    assert np.array_equal(false_discovery_control(p_values(draws, exceeding)) <= LEVEL, to_the_end)
     assert to_the_end.sum() > 20
     assert draws.max() < 10_000
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.stats import false_discovery_control
 
 from senseshift.analysis.uses.use_vectors import UseVectors
 from senseshift.change.inference.effects import (
@@ -18,7 +19,7 @@ from senseshift.change.inference.effects import (
 )
 from senseshift.change.inference.permutation import permute
 from senseshift.change.inference.samples import FEWEST_UNITS
-from senseshift.change.inference.significance import ENOUGH, draws_wanted, p_values, q_values
+from senseshift.change.inference.significance import ENOUGH, draws_wanted, p_values
 from senseshift.runtime.arrays import Bools, Floats, Ints
 from senseshift.runtime.checkpoints import Arrays
 from senseshift.runtime.workers import Advance, Workers
@@ -62,7 +63,7 @@ def run_tests(
         draws[undecided], exceeding[undecided] = more("counts").T
 
     p, q = np.where(tested, p_values(draws, exceeding), np.nan), np.full(len(words), np.nan)
-    q[tested] = q_values(p[tested])
+    q[tested] = false_discovery_control(p[tested])
     floor = shortest(first("moments")[regular])
     sizes, over_time = (lengthened(first(name), floor) for name in ("moments", "over_time"))
     z, noise, gradual = first("z"), noise_level(sizes, first("deviation")), first("gradual")

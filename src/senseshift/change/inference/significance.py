@@ -6,6 +6,7 @@ exactly those of drawing to the end.
 """
 
 import numpy as np
+from scipy.stats import false_discovery_control
 
 from senseshift.runtime.arrays import Floats, Ints
 
@@ -17,19 +18,11 @@ def p_values(draws: Ints, exceeding: Ints) -> Floats:
     return np.asarray((exceeding + 1) / (draws + 1))
 
 
-def q_values(p: Floats) -> Floats:
-    """Benjamini and Hochberg (1995)."""
-    order = np.argsort(p)[::-1]
-    q = np.empty(len(p))
-    q[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
-    return q
-
-
 def draws_wanted(draws: Ints, exceeding: Ints) -> Ints:
     """How many more permutations to allow each word: 0 where its decision is settled."""
     missing = np.maximum(ENOUGH - exceeding, 0)
     at_worst = p_values(draws + missing, exceeding + missing)
-    discovered = q_values(at_worst) <= LEVEL
+    discovered = false_discovery_control(at_worst) <= LEVEL
     undecided = (missing > 0) & ~discovered
     if not undecided.any():
         return np.zeros_like(draws)
@@ -40,4 +33,4 @@ def draws_wanted(draws: Ints, exceeding: Ints) -> Ints:
 
 def cutoff(p: Floats) -> float:
     """The p-value that a word needs among these to be a discovery."""
-    return float(LEVEL * max((q_values(p) <= LEVEL).sum(), 1) / max(len(p), 1))
+    return float(LEVEL * max((false_discovery_control(p) <= LEVEL).sum(), 1) / max(len(p), 1))
