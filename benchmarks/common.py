@@ -15,6 +15,7 @@ import numpy as np
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from senseshift.analysis.inputs.periods import periods_of
+from senseshift.analysis.inputs.repeats import without_repeats
 from senseshift.analysis.methods.known import METHODS
 from senseshift.corpus.encoding import encode
 from senseshift.options.fields import sort_options
@@ -111,7 +112,8 @@ def measured(parts, work=None, **options):
     method = METHODS[settings.method.method]
     with TemporaryDirectory() as folder, local_workers() as workers:
         runtime = Runtime(Path(work or folder), workers)
-        return method.measure(periods_of(parts), method.plan(settings), runtime)
+        periods = periods_of(parts, without_repeats(parts, settings, runtime))
+        return method.measure(periods, method.plan(settings), runtime)
 
 
 def write_sentences(corpus, path):

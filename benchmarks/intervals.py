@@ -1,21 +1,29 @@
-"""How often the interval of `effect` holds the true value, on real uses with a known answer.
+"""Whether the interval, the verdict and the range of dates hold what they say, on real uses.
 
 All the documents that use a frequent word are one period's population. The other period's is a
 mixture of them with those of a second word. The effect between the populations is the truth, and
 samples of documents are drawn from both.
 """
 
+from functools import cache
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from common import WIKIPEDIA, encoded, run_parts, table
+from scipy.optimize import brentq
 
-from senseshift.analysis.uses.units import make_units
+from senseshift.analysis.uses.units import document_units
 from senseshift.analysis.uses.use_vectors import find_uses, measure_drift
 from senseshift.analysis.vectors.models import train_averaged
-from senseshift.change.inference.effects import SHORTEST, effects, lengthened, moments
+from senseshift.change.inference.dating import cut_range
+from senseshift.change.inference.drift import without_drift
+from senseshift.change.inference.effects import SHORTEST, effects, lengthened, moments, p_above
+from senseshift.change.inference.permutation import permute
 from senseshift.change.inference.samples import Sample
+from senseshift.change.inference.significance import ENOUGH, LEVEL, p_values, q_values
+from senseshift.change.inference.verdict import marked
 from senseshift.evaluation.simulation import split_at_random
 from senseshift.options.reading import Reading
 from senseshift.options.training import Training
@@ -27,7 +35,10 @@ SIZES = ((4, 4), (10, 10), (30, 30), (100, 100), (100, 10), (500, 500))
 SHARES = (0, 0.25, 0.5, 1)
 
 
-def populations(data, random):
+@cache
+def populations(data):
+    """Pairs of words, and the floor under the effect's denominator."""
+    random = np.random.default_rng(1)
     with (
         encoded(data / WIKIPEDIA) as corpus,
         TemporaryDirectory() as work,
@@ -37,42 +48,116 @@ def populations(data, random):
         job = Job(whole, vocabulary(whole, 10), Training(dim=112, epochs=3), Reading())
         (pooled,) = train_averaged([job], 1, runtime)
         parts = split_at_random(corpus, (1, 1), random)
-        units, _ = make_units(parts, None, None)
-        usage = find_uses(parts, pooled.words[:3000], units, pooled, 10, 2000, runtime)
-        drift = measure_drift(usage, np.arange(3000), workers)
-        return [usage.sample(word).without(drift) for word in random.permutation(3000)[:600]]
+        uses = find_uses(
+            parts, pooled.words[:3000], document_units(parts), pooled, 10, 2000, runtime
+        )
+        drift = measure_drift(uses, np.arange(3000), workers)
+        words = [without_drift(uses.sample(w), drift) for w in random.permutation(3000)[:600]]
+    centres = np.array([np.average(w.means, axis=0, weights=w.weights) for w in words])
+    floor = SHORTEST * np.median(2 * np.square(centres).sum(axis=1))
+    return list(zip(words[::2], words[1::2], strict=True)), floor
 
 
-def covered(own, other, share, sizes, floor, random):
-    means, weights = np.vstack([own.means, other.means]), np.hstack([own.weights, other.weights])
-    is_own = np.arange(len(weights)) < len(own.weights)
-    chances = [np.where(is_own, (1 - s) / is_own.sum(), s / (~is_own).sum()) for s in (0, share)]
-    a, b = (np.average(means, axis=0, weights=chance * weights) for chance in chances)
-    truth = (a - b) @ (a - b) / max(a @ a + b @ b, floor)
-    rows = np.hstack(
-        [random.choice(len(weights), n, p=c) for n, c in zip(sizes, chances, strict=True)]
+def true_effect(pair, shares, floor):
+    sums, weights = zip(
+        *((w.weights @ w.means / len(w.means), w.weights.mean()) for w in pair), strict=True
     )
-    sides = np.repeat([0, 1], sizes)
-    sample = Sample(means[rows], weights[rows], sides, sides * 0)
-    found = effects(lengthened(moments(sample, sides), floor))
-    return found.low <= truth <= found.high
+    a, b = (np.dot([1 - s, s], sums) / np.dot([1 - s, s], weights) for s in shares)
+    return (a - b) @ (a - b) / max(a @ a + b @ b, floor)
+
+
+def drawn(pair, shares, sizes, random):
+    """In each period so many documents, of which that share are the second word's."""
+    rows = []
+    for share, size in zip(shares, sizes, strict=True):
+        foreign = random.binomial(size, share)
+        for word, count in zip(pair, (size - foreign, foreign), strict=True):
+            rows.append(word.take(random.integers(len(word.means), size=count)))
+    periods = np.repeat(np.arange(len(sizes)), sizes)
+    means, weights = (np.concatenate([row[n] for row in rows]) for n in (0, 1))
+    return Sample(means, weights, periods, periods * 0, np.arange(len(periods)))
+
+
+def measure(samples, floor):
+    return lengthened(np.array([moments(s, s.periods) for s in samples]), floor)
 
 
 def coverage(data):
-    random = np.random.default_rng(1)
-    words = populations(data, random)
-    pairs = list(zip(words[::2], words[1::2], strict=True)) * 3
-    centres = np.array([np.average(w.means, axis=0, weights=w.weights) for w in words])
-    floor = SHORTEST * np.median(2 * np.square(centres).sum(axis=1))
-    rows = [
-        ["{} and {}".format(*sizes)]
-        + [np.mean([covered(*p, share, sizes, floor, random) for p in pairs]) for share in SHARES]
-        for sizes in SIZES
+    random, (pairs, floor), rows = np.random.default_rng(1), populations(data), []
+    truths = {s: np.array([true_effect(p, (0, s), floor) for p in pairs] * 3) for s in SHARES}
+    for sizes in SIZES:
+        rows.append(["{} and {}".format(*sizes)])
+        for share, truth in truths.items():
+            found = effects(
+                measure((drawn(p, (0, share), sizes, random) for p in pairs * 3), floor)
+            )
+            rows[-1].append(np.mean((found.low <= truth) & (truth <= found.high)))
+    headers = ["Documents", *(f"{share:.0%} changed" for share in SHARES)]
+    table("Coverage of the 95% interval", headers, rows)
+
+
+def shifts(pairs, effect, floor):
+    """Shares that give this effect: of a new sense, and of one that had 30% of the uses already."""
+    found = []
+    for pair, start in product(pairs, (0, 0.3)):
+
+        def surplus(share, pair=pair, start=start):
+            return true_effect(pair, (start, share), floor) - effect
+
+        if surplus(1) > 0:
+            found.append((pair, (start, brentq(surplus, start, 1))))
+    return found
+
+
+def claim(data):
+    """Nine words in ten have a true effect just under the bar, and the rest three times the bar."""
+    random, (pairs, floor), rows = np.random.default_rng(1), populations(data), []
+    for bar in (0.01, 0.1, 0.25):
+        under, over = (shifts(pairs, times * bar, floor) for times in (0.99, 3))
+        counts = np.zeros((2, 3))
+        for _ in range(5):
+            words = [under[n] for n in random.integers(len(under), size=900)]
+            words += [over[n] for n in random.integers(len(over), size=100)]
+            sizes = np.geomspace(5, 500, 50).astype(int)[random.integers(50, size=len(words))]
+            samples = [drawn(p, s, (n, n), random) for (p, s), n in zip(words, sizes, strict=True)]
+            tests = np.array([permute(s, np.array([1]), 1, 1, 2000, ENOUGH) for s in samples])
+            everyone, found = np.ones(len(words), bool), measure(samples, floor)
+            q, size = q_values(p_values(*tests.T[1:3]), everyone), effects(found)
+            rules = (
+                marked(p_above(found, bar), q, size.low, everyone),
+                (q <= LEVEL) & (size.effect > bar),
+            )
+            counts += [[r[:900].sum() / max(r.sum(), 1), r.sum(), r[900:].mean()] for r in rules]
+        names = "The claim is tested", "q ≤ .05, then the estimate"
+        rows += [[bar, name, *row] for name, row in zip(names, counts / 5, strict=True)]
+    headers = ["Bar", "Rule", "Marked words under the bar", "Marked", "Recall"]
+    table("1,000 words in 5 to 500 documents a side, mean of five draws", headers, rows)
+
+
+def dates(data):
+    """A step at a random one of eight periods. Only the words that a run would mark count."""
+    random, (pairs, floor), rows = np.random.default_rng(1), populations(data), []
+    for size, share in ((5, 1), (10, 0.5), (30, 0.5), (30, 0.25), (100, 0.25)):
+        found = []
+        for pair in pairs * 2:
+            truth = random.integers(1, 8)
+            sample = drawn(pair, share * (np.arange(8) >= truth), [size] * 8, random)
+            cut = permute(sample, np.arange(1, 8), 1, 1, 1, ENOUGH).cut
+            sides = sample._replace(periods=(sample.periods >= cut).astype(int))
+            if 7 * p_above(measure([sides], floor), 0.01) <= LEVEL:
+                low, high = cut_range(sample, cut)
+                found.append([cut == truth, low <= truth <= high, high - low + 1])
+        rows.append([size, share, len(found), *np.mean(found, axis=0)])
+    headers = [
+        "Documents a period",
+        "Share changed",
+        "Marked of 600",
+        "Exact",
+        "In the range",
+        "Periods in it",
     ]
-    table(
-        "Coverage of the 95% interval", ["Documents", *(f"{s:.0%} changed" for s in SHARES)], rows
-    )
+    table("The 95% range of a change point", headers, rows)
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, coverage)
+    run_parts(__doc__, coverage, claim, dates)

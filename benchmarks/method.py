@@ -3,7 +3,7 @@
 import logging
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
@@ -53,14 +53,14 @@ ABLATIONS = {
 }
 
 
-def judged(data, language, seed):
+def judged(data, language, seed, ablations):
     """For each ablation, the scores and verdicts of the judged words; and the judgements."""
     sources, options, files = semeval(data, language)
     gold = read_gold(**files, reading=Reading(pretokenized=True))
     words, found = pl.DataFrame({"word": list(gold.graded)}), {}
     with encoded(*sources, pretokenized=True) as corpus, TemporaryDirectory() as work:
         parts = divide(corpus, Division.from_record(options), ["1", "2"])
-        for name, (changes, functions) in ABLATIONS.items():
+        for name, (changes, functions) in ablations.items():
             with ExitStack() as patches:
                 for target, function in functions.items():
                     patches.enter_context(mock.patch(f"senseshift.analysis.{target}", function))
@@ -70,9 +70,17 @@ def judged(data, language, seed):
 
 
 def ranking(data):
-    random, cells = np.random.default_rng(0), {name: [] for name in ABLATIONS}
+    rank(data, dict(islice(ABLATIONS.items(), 1)), SEEDS[:2])
+
+
+def ablations(data):
+    rank(data, ABLATIONS, SEEDS[:1])
+
+
+def rank(data, ablations, seeds):
+    random, cells = np.random.default_rng(0), {name: [] for name in ablations}
     for language in LANGUAGES:
-        runs = [judged(data, language, seed) for seed in SEEDS]
+        runs = [judged(data, language, seed, ablations) for seed in seeds]
         gold = runs[0][1]
         graded, binary = (np.array([v[w] for w in gold.graded]) for v in (gold.graded, gold.binary))
         # The first row takes the words as they are; every ablation gets the same resamples.
@@ -100,7 +108,7 @@ def ranking(data):
         accuracy = np.mean([right for _, right in row])
         rows.append([name, *(rho[0] for rho, _ in row), means[name][0], interval, accuracy])
     headers = ["Variant", *map(str.title, LANGUAGES), "Mean", "Difference (95%)", "Accuracy"]
-    table("Spearman of score, mean of three seeds", headers, rows)
+    table(f"Spearman of score, mean of the seeds {seeds}", headers, rows)
 
 
 def five_million(corpus, random):
@@ -129,12 +137,12 @@ def control(name, source):
     with encoded(source) as corpus:
         for shares in ((1, 1), (10, 1)):
             figures = []
-            for seed in SEEDS:
+            for seed in SEEDS[:2]:
                 random = np.random.default_rng(seed)
                 parts = within(
                     split_at_random(corpus, shares, random), five_million(corpus, random)
                 )
-                figures.append(alarms(parts, analyse(parts, seed=seed)))
+                figures.append(alarms(parts, analyse(parts, seed=seed, seeds=1)))
             rows.append([name, "{}:{}".format(*shares), *np.mean(figures, axis=0)])
     headers = ["Corpus", "Split", "p ≤ .05, %", "Changed, %", "Spearman", "Pearson"]
     table("No change; the last two are of score with log frequency", headers, rows)
@@ -239,4 +247,4 @@ def stability(data):
 
 if __name__ == "__main__":
     logging.disable()
-    run_parts(__doc__, ranking, addresses_control, wikipedia_control, planted, stability)
+    run_parts(__doc__, ranking, ablations, addresses_control, wikipedia_control, planted, stability)

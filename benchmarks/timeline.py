@@ -32,7 +32,7 @@ def dating(data):
     random = np.random.default_rng(1)
     with encoded(data / WIKIPEDIA) as corpus, TemporaryDirectory() as folder:
         parts = split_at_random(corpus, [1] * PERIODS, random)
-        control = alarms(parts, analyse(parts))
+        control = alarms(parts, analyse(parts, seeds=1))
         counts = np.array([part.counts for part in parts])
         fit = (counts.sum(0) >= 300) & (counts.sum(0) <= 1200) & (counts.min(0) >= 10)
         words, donors = random.choice(np.flatnonzero(fit), (2, PLANTS), replace=False)
@@ -45,21 +45,27 @@ def dating(data):
             ]
             for period in range(PERIODS)
         ]
-        found = measured(plant(parts, plants, Path(folder, "copy"), random))
+        found = measured(plant(parts, plants, Path(folder, "copy"), random), seeds=1)
         truth = {corpus.words[word]: date for word, date in zip(words, dates, strict=True)}
     rows = zip(
         found.scores["word"],
         found.scores["changed"],
         found.trajectories.cuts,
         found.trajectories.gradual,
+        found.trajectories.ranges,
         strict=True,
     )
-    marked = {word: (cut, gradual) for word, changed, cut, gradual in rows if changed}
+    marked = {word: rest for word, changed, *rest in rows if changed}
     hits = marked.keys() & truth.keys()
     exact, abrupt = np.mean([(marked[w][0] == truth[w], marked[w][1] == 0) for w in hits], axis=0)
+    covered = np.mean([marked[w][2][0] <= truth[w] <= marked[w][2][1] for w in hits])
     table("No change", ["p ≤ .05, %", "Changed, %", "Spearman", "Pearson"], [control])
-    headers = ["Planted", "Found", "Others marked", "Exact period", "Called abrupt"]
-    table("Planted changes", headers, [[PLANTS, len(hits), len(marked) - len(hits), exact, abrupt]])
+    headers = ["Planted", "Found", "Others marked", "Exact period", "In the range", "Called abrupt"]
+    table(
+        "Planted changes",
+        headers,
+        [[PLANTS, len(hits), len(marked) - len(hits), exact, covered, abrupt]],
+    )
 
 
 def growth(data):

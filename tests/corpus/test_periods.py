@@ -82,11 +82,12 @@ def test_every_starts_at_multiples(encoded):
     division = Timeline(by="year", every=950)
     with collect_notes() as notes:
         found = divide(encoded(TABLE.filter(pl.col("text") != "b b")), division, [])
-    assert [(part.label, part.first_year, part.documents.tolist()) for part in found] == [
+    assert [(part.key, part.first_year, part.documents.tolist()) for part in found] == [
         ("-950..-1", -950, [0]),
         ("0..949", 0, [1]),
         ("1900..2849", 1900, [2, 4]),
     ]
+    assert [part.label for part in found][:2] == ["-1", "0..949"]
     assert "1 periods that have no text: '950..1899'" in notes[1]
     assert count_parts(division, 1) is None
     with pytest.raises(InputError, match="--periods or --every, not both"):

@@ -151,6 +151,7 @@ def test_no_quotes_leaves_no_running_text(tmp_path):
         "drift",
         "test",
         "retest",
+        "repeats",
         "senses",
     }
     assert "<blockquote" not in (tmp_path / "report.html").read_text("utf-8")

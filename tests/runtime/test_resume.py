@@ -59,7 +59,7 @@ def test_what_is_reused(toy_csv, tmp_path):
 
     corpus.write_text(corpus.read_text().replace("mouse", "moose"))
     edited, stages = staged(corpus, out)
-    assert (edited.table["word"][0], stages[:2]) == ("moose", ["Reading", "Training"])
+    assert (edited.table["word"][0], stages[0], "Training" in stages) == ("moose", "Reading", True)
 
 
 def test_a_data_frame_is_read_again_but_not_retrained(tmp_path):
@@ -107,7 +107,7 @@ def test_a_second_run_is_refused_and_ctrl_c_is_heard(run, toy_csv, tmp_path):
 def test_the_cache_can_be_seen_and_cleared(run, toy_csv, unbroken, tmp_path):
     staged(toy_csv, tmp_path)
     kinds = {kind["kind"]: kind["steps"] for kind in run("cache", tmp_path, "--json").json["kinds"]}
-    assert (kinds["corpus"], kinds["model"]) == (1, 18)
+    assert (kinds["corpus"], kinds["model"]) == (2, 18)
     assert run("cache", tmp_path, "--clear").code == 0
     assert run("cache", tmp_path, "--json").json["bytes"] == 0
     assert senseshift.load(tmp_path).table.equals(unbroken.table)

@@ -13,7 +13,6 @@ from senseshift.analysis.inputs.periods import Periods
 from senseshift.analysis.methods.interface import Measured, Trajectories
 from senseshift.analysis.results.record import MeasuredPeriod, Period, Record
 from senseshift.analysis.results.table import DISTANCE_COLUMNS, LEADING_COLUMNS, status
-from senseshift.change.inference.significance import LEVEL
 from senseshift.options.encoder import Pretrained
 from senseshift.options.reading import Timeline
 from senseshift.runtime.checkpoints import library_versions
@@ -23,13 +22,12 @@ from senseshift.runtime.errors import listing, note
 def rank_words(periods: Periods, measured: Measured) -> pl.DataFrame:
     """A row for each target and each word of a space, most changed first."""
     counts, targets, scores = periods.counts, measured.settings.targets, measured.scores
-    if measured.trajectories and isinstance(measured.settings.division, Timeline):
-        scores = scores.with_columns(_change_points(measured.trajectories, periods.each))
     if (scores["cos"] < 1e-5).all() and counts["count_1"].equals(counts["count_2"]):
         note("The periods are the same, so no word is marked. Check that the inputs differ.")
         scores = scores.with_columns(changed=False)
-    words = dict.fromkeys([*(word for space in measured.spaces for word in space.words), *targets])
-    table = pl.DataFrame({"word": list(words)}).join(counts, on="word", how="left")
+    if measured.trajectories and isinstance(measured.settings.division, Timeline):
+        scores = scores.with_columns(_change_points(measured.trajectories, periods.each))
+    table = pl.DataFrame({"word": _listed(periods, measured)}).join(counts, on="word", how="left")
     seen = [
         (pl.col(f"count_{n}").fill_null(0) > 0) | pl.col("word").is_in(list(space.words))
         for n, space in enumerate(measured.spaces, 1)
@@ -56,16 +54,33 @@ def rank_words(periods: Periods, measured: Measured) -> pl.DataFrame:
     return table.select(*LEADING_COLUMNS, pl.exclude(*LEADING_COLUMNS))
 
 
+def _listed(periods: Periods, measured: Measured) -> list[str]:
+    """A word that is frequent only in repeated passages has no vector, but keeps its row."""
+    settings = measured.settings
+    if settings.method.only_targets:
+        return settings.targets
+    words = [word for space in measured.spaces for word in space.words]
+    if any(period.repeated_tokens for period in periods.each):
+        most = pl.max_horizontal(pl.col(r"^count_\d+$"))
+        words += periods.counts.filter(most >= settings.training.min_count)["word"].to_list()
+    return list(dict.fromkeys([*words, *settings.targets]))
+
+
 def _change_points(found: Trajectories, periods: Sequence[Period]) -> list[pl.Expr]:
-    """Dates are given only to words that changed, or at least differ beyond noise."""
-    dated = pl.col("changed") | (pl.col("q_value") <= LEVEL)
+    """Only a marked word gets a date."""
+    years = pl.Series([period.first_year for period in periods], dtype=pl.Int64)
+    labels = pl.Series([period.label for period in periods])
     gradual, shapes = pl.Series(found.gradual).fill_nan(None), {0: "abrupt", 1: "gradual"}
     columns = {
-        "change_point": pl.Series([p.first_year for p in periods], dtype=pl.Int64)[found.cuts],
-        "change_period": pl.Series([p.label for p in periods])[found.cuts],
+        "change_point": years[found.cuts],
+        "change_period": labels[found.cuts],
         "shape": gradual.replace_strict(shapes, return_dtype=pl.String),
     }
-    return [pl.when(dated).then(values).alias(name) for name, values in columns.items()]
+    for side, end in enumerate(("low", "high")):
+        cuts = pl.Series([None] * len(gradual) if found.ranges is None else found.ranges[:, side])
+        columns[f"change_point_{end}"] = years.gather(cuts.cast(pl.Int64))
+        columns[f"change_period_{end}"] = labels.gather(cuts.cast(pl.Int64))
+    return [pl.when("changed").then(values).alias(name) for name, values in columns.items()]
 
 
 def trajectory_table(
@@ -74,7 +89,7 @@ def trajectory_table(
     """For a timeline, a row for each word of the table and each period. A gap has no distance."""
     if not (measured.trajectories and isinstance(measured.settings.division, Timeline)):
         return None
-    rows, found = [], dict(zip(DISTANCE_COLUMNS, measured.trajectories[2:], strict=True))
+    rows, found = [], dict(zip(DISTANCE_COLUMNS, measured.trajectories[-3:], strict=True))
     for number, period in enumerate(periods.each):
         distances = measured.scores.select("word", **{n: d[:, number] for n, d in found.items()})
         count = pl.col(f"count_{number + 1}")
@@ -100,6 +115,7 @@ def record_of(
             for period, drift, epochs in zip_longest(periods.each, measured.drift, measured.epochs)
         ],
         verdict=measured.verdict,
+        subjects=measured.subjects,
         landmark_count=measured.landmark_count,
         settings=replace(measured.settings, encoder=encoder),
         warnings=warnings,

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, Unpack
 
+import numpy as np
 import polars as pl
 
 from senseshift.analysis.inputs.periods import periods_of
+from senseshift.analysis.inputs.repeats import without_repeats
 from senseshift.analysis.methods import default
 from senseshift.api.workspace import workspace
 from senseshift.corpus.encoded import Part
@@ -35,8 +37,10 @@ def check(corpus: Source, **options: Unpack[CheckKeywords]) -> dict[str, Any]:
         plan, work = default.plan(settings), runtime.work
 
         def analyse(parts: Sequence[Part]) -> pl.DataFrame:
-            return default.measure(periods_of(parts), plan, runtime).scores
+            return default.measure(periods_of(parts, parts), plan, runtime).scores
 
         encoded = encode([corpus], work / "corpus", reading, runtime.workers)
-        found = evaluation.check(encoded, testing.unit, analyse, work / "planted", training.seed)
+        random = np.random.default_rng(training.seed)
+        halves = without_repeats(evaluation.halve(encoded, testing.unit, random), settings, runtime)
+        found = evaluation.check(halves, analyse, work / "planted", random)
     return found | {"warnings": notes}

@@ -17,7 +17,7 @@ class Explanation:
         self._explainer = explainer
         (self._facts,) = explainer.explain([explainer.find(word)], examples)
         if other is not None:
-            self._facts["other"] = other = explainer.find(other)
+            self._facts["other"] = other = explainer.find(other, listed=False)
             similarities = explainer.similarity(self._facts["word"], other)
             for period, similarity in zip(self._facts["periods"], similarities, strict=True):
                 period["similarity"] = similarity

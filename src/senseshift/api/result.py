@@ -26,7 +26,7 @@ class Result:
 
     def __repr__(self) -> str:
         scored, changed = self.table["score"].count(), self.table["changed"].sum()
-        labels = " to ".join([self._findings.record.labels[end] for end in (0, -1)])
+        labels = " to ".join([self._findings.record.names[end] for end in (0, -1)])
         untested = "" if self._findings.record.verdict.tested else " (untested)"
         return f"<Result: {labels}, {scored:,} words scored, {changed:,} changed{untested}>"
 

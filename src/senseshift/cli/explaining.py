@@ -65,7 +65,7 @@ def _print(word: Mapping[str, Any]) -> None:
             _list(kind, words or ["none"])
     for period in word["periods"]:
         if period["neighbors"] or period["collocates"] or period["examples"]:
-            _heading(period["label"])
+            _heading(period["name"])
             _list("neighbours", period["neighbors"])
             _list("set apart by", period["collocates"])
             _quotes(period["examples"])
@@ -74,14 +74,14 @@ def _print(word: Mapping[str, Any]) -> None:
     for number, sense in enumerate(word["senses"] if len(word["senses"]) > 1 else (), 1):
         _heading(f"Sense {number}" + (f" ({sense['fate']})" if sense["fate"] else ""))
         shares = zip(word["periods"], sense["shares"], strict=True)
-        _list("share", [f"{share:.0%} in {p['label']}" for p, share in shares if share is not None])
+        _list("share", [f"{share:.0%} in {p['name']}" for p, share in shares if share is not None])
         _list("collocates", sense["words"])
         _quotes(sense["examples"])
 
 
 def _print_periods(word: Mapping[str, Any]) -> None:
     titles = {
-        "label": "period",
+        "name": "period",
         "count": "uses",
         "documents": "documents",
         "per_million": "per million",

@@ -25,7 +25,7 @@ Output = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The
 # The panels of --help, with what most users need first.
 PANELS = {
     "Periods or groups": "by periods groups every",
-    "What is tested": "method targets threshold unit stratify",
+    "What is tested": "method targets only_targets threshold unit stratify keep_repeats",
     "Scoring": "distance subwords learn errors",
     "Finding the text": "text_column format encoding metadata path_pattern where drop_duplicates",
     "Words": "pretokenized keep_case fold_historical lemmatize layer pos vertical_columns",

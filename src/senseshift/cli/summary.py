@@ -8,8 +8,10 @@ from senseshift.analysis.results.findings import ranked
 from senseshift.analysis.results.table import periods_around
 from senseshift.api.result import Result
 from senseshift.cli.console import out, print_json, print_table, say
+from senseshift.report.wording import date
 
 NEIGHBORS, LISTED = 4, 8
+FACTS = ("tokens", "repeated_tokens", "documents", "drift")
 
 
 def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
@@ -23,28 +25,36 @@ def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
         print_json(totals | {k: v for k, v in run.items() if k != "settings"} | {"top": rows})
         return
 
-    facts = [
-        name
-        for name in ("tokens", "documents", "drift")
-        if run["periods"][-1].get(name) is not None
-    ]
+    if caution := run.get("subjects", {}).get("caution"):
+        say(caution, "bold yellow")
+        out.print()
+    periods = run["periods"]
+    names = [period["clipped"] or period["label"] for period in periods]
+    facts = [name for name in FACTS if any(period[name] is not None for period in periods)]
     print_table(
-        ["period", *facts], [[p["label"], *(p[name] for name in facts)] for p in run["periods"]]
+        ["period", *(name.removesuffix("_tokens") for name in facts)],
+        [[name, *map(period.get, facts)] for name, period in zip(names, periods, strict=True)],
     )
     out.print()
     say(f"{changed:,} of {len(scored):,} scored words are marked as changed.", "bold")
     say(run["verdict"])
     out.print()
     score = "encoder_score" if "encoder_score" in scored.columns else "score"
-    ends = (
-        [f"near it in {p['label']}" for p in run["periods"]]
-        if len(run["periods"]) == 2
-        else ["near it before", "near it after"]
-    )
+    ends = [f"in {name}" for name in names] if len(names) == 2 else ["before", "after"]
     print_table(
-        ["#", "word", score, "changed", *ends],
+        ["#", "word", score, "changed", *(f"near it {end}" for end in ends)],
         [_line(n, row, score, result) for n, row in enumerate(rows, 1)],
     )
+    if "control_effect" in scored.columns:
+        out.print()
+        say("Beside control words of like frequency:", "bold")
+        figures = scored.head(top).select(
+            "word", "effect", "q_value", "control_effect", "control_percentile"
+        )
+        print_table(
+            ["word", "effect", "q", "controls' median", "controls below it"],
+            [[*row, None if share is None else f"{share:.0f}%"] for *row, share in figures.rows()],
+        )
     out.print()
     for status in ("new", "lost"):
         if words := result.table.filter(status=status)["word"].to_list():
@@ -54,12 +64,7 @@ def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
 
 
 def _line(number: int, row: Mapping[str, Any], score: str, result: Result) -> list[object]:
-    when = row.get("change_point")
-    verdict = (
-        str(when if when is not None else row.get("change_period") or "yes")
-        if row["changed"]
-        else "no"
-    )
+    verdict = "no" if not row["changed"] else date(row, "") if row.get("change_period") else "yes"
     labels = [period["label"] for period in result.run["periods"]]
     around = periods_around(row, labels, result.spaces)
     near = (None if p is None else ", ".join(row["neighbors"][p]) for p in around)

@@ -26,10 +26,13 @@ ARRAYS: dict[str, type[np.integer[Any]]] = {
 
 
 class Corpus:
-    """One or more sources under one vocabulary. Each `_starts` array ends with the total."""
+    """One or more sources under one vocabulary. Each `_starts` array ends with the total.
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    An altered corpus has only the files that differ, and takes the others from its `base`.
+    """
+
+    def __init__(self, folder: Path, base: "Corpus | None" = None) -> None:
+        self.folder, self.base = folder, base
         self.tokens = self._map("tokens")  # indexes into `words`
         self.sentence_starts = self._map("sentence_starts")  # into `tokens`
         self.document_starts = self._map("document_starts")  # into `tokens`
@@ -41,11 +44,11 @@ class Corpus:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Another process maps the same files; it is not sent their contents.
-        return Corpus, (self.folder,)
+        return Corpus, (self.folder, self.base)
 
     @cached_property
     def words(self) -> list[str]:
-        words: list[str] = json.loads((self.folder / "words.json").read_bytes())
+        words: list[str] = json.loads(self._file("words.json").read_bytes())
         return words
 
     @cached_property
@@ -55,17 +58,18 @@ class Corpus:
     @cached_property
     def names(self) -> pl.Series:
         """Where each document came from: a file, or a row of one."""
-        return pl.read_parquet(self.folder / "names.parquet", glob=False).to_series()
+        return pl.read_parquet(self._file("names.parquet"), glob=False).to_series()
 
     @cached_property
     def metadata(self) -> pl.DataFrame:
         """The user's other columns as text, a row for each document."""
-        return pl.read_parquet(self.folder / "metadata.parquet", glob=False)
+        return pl.read_parquet(self._file("metadata.parquet"), glob=False)
 
     @cached_property
     def digest(self) -> str:
         """Steps go by the encoded text, so they are reused also where a source is read again."""
-        return digest_files([*sorted(self.folder.glob("*.bin")), self.folder / "words.json"])
+        own = digest_files([*sorted(self.folder.glob("*.bin")), self._file("words.json")])
+        return self.base.digest + own if self.base else own
 
     @property
     def document_count(self) -> int:
@@ -79,8 +83,12 @@ class Corpus:
     def whole(self) -> "Part":
         return Part(self, "the corpus", np.arange(self.document_count))
 
+    def _file(self, name: str) -> Path:
+        path = self.folder / name
+        return self.base._file(name) if self.base and not path.exists() else path
+
     def _map(self, name: str) -> Ints:
-        return np.asarray(np.memmap(self.folder / f"{name}.bin", ARRAYS[name], mode="r"))
+        return np.asarray(np.memmap(self._file(f"{name}.bin"), ARRAYS[name], mode="r"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,10 +100,12 @@ class Part:
     documents: Ints
     first_year: int | None = None
     """Where a period starts, or the year in the label of a source or a group."""
+    key: str | None = None
+    """What tables call a period whose label is clipped to the years that have text."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The counts stay behind: another process can make them from the files.
-        return Part, (self.corpus, self.label, self.documents, self.first_year)
+        return Part, (self.corpus, self.label, self.documents, self.first_year, self.key)
 
     @cached_property
     def spans(self) -> Ints:

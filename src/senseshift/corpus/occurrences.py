@@ -19,6 +19,7 @@ class Units(NamedTuple):
     spans: Ints  # rows of (first token, end, unit), in order of unit
     periods: Ints  # each unit's period
     strata: Ints  # each unit's stratum; a stratum's units are adjacent
+    owners: Ints  # the author, say, whose text it is; an owner's units are adjacent, by period
 
 
 class Occurrences(NamedTuple):
@@ -46,7 +47,7 @@ def sample_occurrences(
     def scan(use_rate: Floats, unit_rate: Floats, cursors: Ints, table: Any) -> tuple[Ints, Ints]:
         uses, holders = np.zeros((2, *shape), np.int64)
         last_unit = np.full(len(word_ids), -1)
-        for spans in _slices(units.spans):
+        for spans in in_slices(units.spans, _SLICE_TOKENS):
             _scan(corpus.tokens, spans, units.periods, rows, use_rate, unit_rate,
                   uses, holders, last_unit, cursors, table)  # fmt: skip
             advance(int((spans[:, 1] - spans[:, 0]).sum()) / 3)
@@ -82,8 +83,9 @@ def random_keys(positions: Ints, seed: int) -> Floats:
     return chances
 
 
-def _slices(spans: Ints) -> list[Ints]:
-    slice_numbers = np.cumsum(spans[:, 1] - spans[:, 0]) // _SLICE_TOKENS
+def in_slices(spans: Ints, tokens: int) -> list[Ints]:
+    """Rows that start with (first token, end), in groups of about so many tokens."""
+    slice_numbers = np.cumsum(spans[:, 1] - spans[:, 0]) // tokens
     return np.split(spans, np.flatnonzero(np.diff(slice_numbers)) + 1)
 
 

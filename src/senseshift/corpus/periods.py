@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 from typing import Any
 
@@ -135,7 +135,13 @@ def _every(corpus: Corpus, years: Floats, step: int) -> list[Part]:
     filled, every = {part.first_year for part in parts}, range(starts[0], starts[-1] + 1, step)
     if empty := [Years(start, start + step - 1) for start in every if start not in filled]:
         note(f"Left out {len(empty):,} periods that have no text: {listing(empty, 5)}.")
-    return parts
+    first, last = float(np.nanmin(years)), float(np.nanmax(years))
+    return [
+        replace(
+            part, label=str(Years(max(start, first), min(start + step - 1, last))), key=part.label
+        )
+        for part, start in zip(parts, (start for start in starts if start in filled), strict=True)
+    ]
 
 
 def _period(corpus: Corpus, years: Floats, period: Years) -> Part:

@@ -24,16 +24,20 @@ RELIABLE = 0.8
 Analyse = Callable[[Sequence[Part]], pl.DataFrame]
 
 
-def check(
-    corpus: Corpus, unit: str | None, analyse: Analyse, folder: Path, seed: int
-) -> dict[str, Any]:
-    """`analyse` gives the scores of two parts. `folder` is a place for the altered corpus."""
-    random = np.random.default_rng(seed)
+def halve(corpus: Corpus, unit: str | None, random: np.random.Generator) -> list[Part]:
     halves = split_at_random(
         corpus, (1, 1), random, column(corpus, unit, "--unit") if unit else None
     )
     if not all(half.token_count for half in halves):
         raise InputError("The corpus has too few documents to split in two. Give more of them.")
+    return halves
+
+
+def check(
+    halves: Sequence[Part], analyse: Analyse, folder: Path, random: np.random.Generator
+) -> dict[str, Any]:
+    """`analyse` gives the scores of two parts. `folder` is a place for the altered corpus."""
+    corpus = halves[0].corpus
     control = analyse(halves).drop_nulls("p_value")
     if control.is_empty():
         raise InputError(

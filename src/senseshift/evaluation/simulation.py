@@ -1,6 +1,5 @@
 """Corpora with known answers: documents split at random, and changes planted in them."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,7 +53,8 @@ def plant(
     A use that is given up becomes the part's most frequent word, which says least about a context.
     """
     source = parts[0].corpus
-    shutil.copytree(source.folder, folder)
+    folder.mkdir()
+    (folder / "tokens.bin").write_bytes(source.tokens.data)
     tokens = np.memmap(folder / "tokens.bin", source.tokens.dtype, mode="r+")
     for part, changes in zip(parts, plants, strict=True):
         positions = _positions(part, [word for c in changes for word in (c.word, c.donor)])
@@ -66,7 +66,7 @@ def plant(
             tokens[own[: change.dropped]] = part.counts.argmax()
             tokens[foreign[: change.taken]] = change.word
     tokens.flush()
-    copy = Corpus(folder)
+    copy = Corpus(folder, source)
     return [Part(copy, part.label, part.documents) for part in parts]
 
 

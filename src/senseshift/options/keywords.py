@@ -65,12 +65,14 @@ class CheckKeywords(TrainingKeywords, total=False):
     threshold: float | None
     unit: str | None
     stratify: str | None
+    keep_repeats: bool
     seeds: int | None
 
 
 class CompareKeywords(CheckKeywords, DivisionKeywords, EncoderKeywords, total=False):
     method: str
     targets: WordList | None
+    only_targets: bool
     signals: str | Sequence[str | Callable[[Any], Any]] | None
     landmarks: int | WordList | None
     neighbors: int

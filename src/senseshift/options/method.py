@@ -22,6 +22,7 @@ class Testing(Options):
     stratify: str | None = option(
         None, "Permute only within a genre, say, or an era.", metavar="COLUMN"
     )
+    keep_repeats: bool = option(False, "Let a repeated passage count each time, and not once.")
     seeds: int | None = option(
         None, "Trainings that each space is averaged over.", minimum=1, maximum=100
     )
@@ -33,6 +34,7 @@ class Measuring(Testing):
     targets: WordList | None = option(
         None, "Words to score and show even when rare, one a line.", metavar="FILE"
     )
+    only_targets: bool = option(False, "Test, correct and list the targets alone.")
     signals: str | Sequence[str | Callable[[Any], Any]] | None = option(
         None, "The signals that vote, from cos, usage, map, centroid and freq.", metavar="NAMES"
     )

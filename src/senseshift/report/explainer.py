@@ -23,13 +23,19 @@ class Explainer:
         self.findings = findings
         self.units = [unit_rows(space.matrix) for space in findings.spaces]
 
-    def find(self, word: str) -> str:
-        """The word as the result spells it."""
-        known = pl.concat([self.findings.table["word"], self.findings.vocabulary["word"]])
-        spelled = normalize([word], self.findings.record.settings.reading)[0]
+    def find(self, word: str, listed: bool = True) -> str:
+        """The word as the result spells it. One that is only compared with need not be `listed`."""
+        known, settings = self.findings.table["word"], self.findings.record.settings
+        if not (restricted := listed and settings.method.only_targets):
+            known = pl.concat([known, self.findings.vocabulary["word"]])
+        spelled = normalize([word], settings.reading)[0]
         for spelling in (word, spelled):
             if (known == spelling).any():
                 return spelling
+        if restricted:
+            raise InputError(
+                f"{word!r} is not among the targets of this --only-targets run. Add it to them."
+            )
         hint = suggest(spelled, self.findings.table["word"])
         raise InputError(f"{word!r} is absent from this result. {hint}")
 
@@ -102,6 +108,7 @@ class Explainer:
         period, count = self.findings.record.periods[number], row[f"count_{number + 1}"]
         return {
             "label": period.label,
+            "name": period.name,
             "count": count,
             "documents": row[f"documents_{number + 1}"],
             "per_million": count * 1e6 / period.tokens
@@ -130,7 +137,7 @@ class Explainer:
         changes = lost_kept_gained(near[before], near[after])
         homes = {"lost": before, "kept": after, "gained": after}
         path = {
-            wording.period(self.findings.record.labels[period]): self._vector(period, word)
+            wording.period(self.findings.record.names[period]): self._vector(period, word)
             for period in present
         }
         others = [

@@ -32,9 +32,11 @@ def methods(run: Record) -> tuple[str, list[str]]:
     settings, version = run.settings, run.versions["senseshift"]
     options, encoder = settings.method, settings.encoder
     *earlier, last = (
-        period(p.label) + (f" ({p.tokens:,} tokens)" if p.tokens else "") for p in run.periods
+        period(p.name) + (f" ({p.tokens:,} tokens)" if p.tokens else "") for p in run.periods
     )
     parts = [f"We compared {', '.join(earlier)} and {last} with senseshift {version}."]
+    if any(p.repeated_tokens for p in run.periods):
+        parts.append("A passage that was repeated within a period counted once in it.")
     if run.trained:
         parts.append(_training(settings.training, options.seeds or 1, run.periods))
     kinds = {"stable": "least changed", "all": "shared"}
@@ -50,11 +52,17 @@ def methods(run: Record) -> tuple[str, list[str]]:
         search = ", searching for the best date anew each time" if len(earlier) > 1 else ""
         parts.append(
             "Each use of a word was represented by the words around it in a space trained on all "
-            "the text, less the drift common to all words. The distance between mean uses was "
+            "the text, less its share of the common drift. The distance between mean uses was "
             f"tested by permuting {run.verdict.units}{within}{search}, with sequential stopping "
             "(Besag and Clifford 1991) and control of the false discovery rate (Benjamini and "
             "Hochberg 1995)."
         )
+        if run.verdict.bar is not None:
+            parts.append("Its size was tested against a bar by a jackknife over the same units.")
+            if options.unit:
+                parts.append(
+                    f"Any {options.unit} with text in all periods was permuted within itself."
+                )
     parts.append(run.verdict.rule)
     if encoder.encoder:
         parts.append(

@@ -40,6 +40,8 @@ def render_report(findings: Findings) -> str:
         count="_count",
         signal=signal,
     )
+    if "change_period" in shown.columns:
+        shown = shown.with_columns(pl.col("change_period").replace(run.labels, run.names))
     frequent = scored.sort("_count", descending=True, maintain_order=True)["word"]
     vectors = _vectors(explainer, [*featured, *frequent])
     data = {
@@ -47,7 +49,7 @@ def render_report(findings: Findings) -> str:
             as_series=False
         ),
         "panels": featured,
-        "periods": run.labels,
+        "periods": run.names,
         "pair": _pair(words, vectors["words"]),
         "band": _band(findings, scored, signal),
         "signal": f"{signal}: {wording.SIGNALS[signal]}",

@@ -8,7 +8,7 @@ STATUS = {
     "new": "New: not found at first, so there is no earlier meaning to compare.",
     "lost": "Lost: not found at the end, so there is no later meaning to compare.",
     "too_rare": "Too rare to score: two periods must have it in context, --min-count times each "
-    "or once if it is among the --targets.",
+    "or once if it is among the --targets. A repeated passage counts once.",
     "absent": "Absent: not found in any period.",
 }
 SIGNALS = {
@@ -29,8 +29,7 @@ def verdict(word: Mapping[str, Any]) -> str:
         return STATUS[word["status"]]
     text = "Changed" if word["changed"] else "Not marked as changed"
     if word["changed"] and word.get("change_period"):
-        when = word["change_period"] if word["change_point"] is None else word["change_point"]
-        text += f" at {when}" + (f", {word['shape']}ly" if word["shape"] else "")
+        text += f" at {date(word)}" + (f", {word['shape']}ly" if word["shape"] else "")
     text += "" if word["tested"] else " (untested)"
     text += ". Rank {rank:,}, score {score:.3f}".format(**word)
     if word.get("encoder_score") is not None:
@@ -40,7 +39,19 @@ def verdict(word: Mapping[str, Any]) -> str:
             "; effect {effect:.2f} (95% interval {effect_low:.2f} to {effect_high:.2f}), "
             "p = {p_value:.2g}, q = {q_value:.2g}"
         ).format(**word)
+    if word.get("control_effect") is not None:
+        text += (
+            ". Words of like frequency have a median effect of {control_effect:.2f}, and "
+            "{control_percentile:.0f}% of them a smaller one"
+        ).format(**word)
     return text + "."
+
+
+def date(word: Mapping[str, Any], span: str = "95% range ") -> str:
+    """A marked word's change point, and its range where that is wider."""
+    name = "change_period" if word["change_point"] is None else "change_point"
+    when, low, high = (word.get(name + end) for end in ("", "_low", "_high"))
+    return f"{when}" + f" ({span}{low} to {high})" * (low != high)
 
 
 def period(label: str) -> str:

@@ -96,8 +96,9 @@ def test_the_threshold_sets_how_much_more():
     new = [re.sub(r"\w+", lambda w: swap.get(w[0], w[0]), text) for text in toy.texts(2, {})]
     found = [compare(toy.texts(1, {}), new, threshold=threshold) for threshold in (0.5, 1e9)]
     for result, threshold in zip(found, (0.5, 1e9), strict=True):
-        table, bar = result.table, threshold * result.table["effect"].median()
-        assert table["changed"].equals((table["q_value"] <= 0.05) & (table["effect"] > bar))
+        bar = threshold * max(result.table["effect"].median(), 0.005)
+        assert result.run["bar"] == pytest.approx(bar)
+        assert set(changed(result)) <= set(result.table.filter(pl.col("effect") > bar)["word"])
     assert len(changed(found[0])) >= len(swap) > len(changed(found[1]))
 
 

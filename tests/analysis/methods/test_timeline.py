@@ -1,3 +1,5 @@
+import re
+
 import polars as pl
 import pytest
 import toy
@@ -83,7 +85,7 @@ def test_a_thin_period_does_not_sink_the_timeline(timeline, tmp_path):
     assert any("Too little text for vectors" in text for text in result.run["warnings"])
 
 
-def test_an_author_of_several_periods_is_permuted_whole():
+def test_authors_habits_are_no_change():
     habits = ["farm", "sea", "office", "music", "sea", "farm", "music", "office"]
     rows = [
         {
@@ -97,4 +99,62 @@ def test_an_author_of_several_periods_is_permuted_whole():
         pl.DataFrame(rows), by="year", every=1, unit="author", seeds=1, **toy.SMALL
     )
     assert row(result, "mouse")["p_value"] > 0.2
-    assert any("8 values of 'author' span periods" in text for text in result.run["warnings"])
+
+
+@pytest.mark.parametrize(
+    "author",
+    [
+        pl.int_range(120) % 20,
+        pl.int_range(120) % 4,
+        pl.int_range(120) % 10 + (pl.int_range(120) + 10) // 20 * 10,
+    ],
+    ids=["many in all periods", "few in all periods", "each in two periods"],
+)
+def test_an_authors_text_stays_in_its_period(timeline, author):
+    table = toy.decades().with_columns(author=author)
+    found = senseshift.timeline(table, by="year", every=10, unit="author", seeds=1, **toy.SMALL)
+    mouse = row(found, "mouse")
+    assert (mouse["changed"], mouse["change_point"]) == (True, 1930)
+    assert mouse["effect"] == pytest.approx(row(timeline, "mouse")["effect"], abs=0.15)
+    assert trajectory(found, "mouse")["distance"][:3].max() < 0.1
+
+
+def test_only_marked_words_are_dated_and_each_has_a_range(timeline):
+    table = timeline.table
+    for column in ("change_point", "change_period", "change_point_low", "change_period_high"):
+        assert (
+            table[column].is_not_null().equals(table["changed"].fill_null(False), check_names=False)
+        )
+    assert [row(timeline, "mouse")[f"change_point_{end}"] for end in ("low", "high")] == [1930] * 2
+
+
+def test_a_gap_widens_the_range():
+    gap = pl.when(pl.col("year") // 10 == 193).then(pl.col("text").str.replace_all(" mouse", ""))
+    table = toy.decades().with_columns(text=gap.otherwise("text"))
+    result = senseshift.timeline(table, by="year", every=10, seeds=1, **toy.SMALL)
+    assert "Changed at 1940 (95% range 1930 to 1940)" in repr(result.explain("mouse"))
+
+
+def test_shown_labels_keep_to_the_data_and_the_middle_period_counts(run, tmp_path):
+    middle = pl.when(pl.col("year").is_between(1920, 1939)).then(
+        pl.col("text").str.replace_all("hen", "emu")
+    )
+    table = toy.decades().filter(pl.col("year").is_between(1903, 1956))
+    table.with_columns(text=middle.otherwise("text")).write_csv(tmp_path / "texts.csv")
+    out = tmp_path / "out"
+    ran = run(
+        "timeline", tmp_path / "texts.csv", "--by=year", "--every=20", *toy.SMALL_FLAGS, "-o", out
+    )
+    for shown in (
+        ran.out,
+        run("explain", out, "mouse").out,
+        (out / "report.html").read_text("utf-8"),
+    ):
+        assert ("1903..1919" in shown, "1940..1956" in shown) == (True, True)
+        assert not re.search("1900(\\.\\.|–)1919|1940(\\.\\.|–)1959", shown)
+    result = senseshift.load(out)
+    assert [period["label"] for period in result.run["periods"]][::2] == [
+        "1900..1919",
+        "1940..1959",
+    ]
+    assert row(result, "emu")["status"] == "new"

@@ -1,21 +1,31 @@
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 import pytest
 from scipy.stats import false_discovery_control
 
 from senseshift.change.contexts import Contexts, use_vectors
-from senseshift.change.inference.effects import effects, lengthened, moments, shortest, trajectory
+from senseshift.change.inference.dating import cut_range
+from senseshift.change.inference.effects import (
+    effects,
+    lengthened,
+    moments,
+    p_above,
+    shortest,
+    trajectory,
+)
 from senseshift.change.inference.permutation import permute
 from senseshift.change.inference.samples import Sample, by_unit
-from senseshift.change.inference.significance import ENOUGH, LEVEL, draws_wanted, p_values
+from senseshift.change.inference.significance import ENOUGH, LEVEL, draws_wanted, p_values, q_values
+from senseshift.change.inference.verdict import marked
 
 
-def sample(means, periods, weights=None, strata=None):
+def sample(means, periods, weights=None, strata=None, owners=None):
     periods = np.array(periods)
     weights = np.ones(len(periods)) if weights is None else weights
     strata = periods * 0 if strata is None else np.array(strata)
-    return Sample(np.array(means, np.float32), weights, periods, strata)
+    owners = np.arange(len(periods)) if owners is None else np.array(owners)
+    return Sample(np.array(means, np.float32), weights, periods, strata, owners)
 
 
 def statistic(word, periods, cut):
@@ -57,6 +67,84 @@ def test_p_matches_the_count_over_all_permutations(periods, strata):
     assert found.z == pytest.approx((max(seen) - best.mean()) / best.std(), abs=0.07)
 
 
+def test_owners_trade_places_whole_and_their_rows_among_themselves():
+    periods, owners = np.array([0, 1, 1, 2, 2, 3]), [0, 0, 1, 1, 2, 2]
+    means = np.random.default_rng(1).normal(size=(6, 5)) + 0.5 * periods[:, None]
+    word = sample(means, periods, owners=owners).exchangeable()
+    orders = (
+        np.concatenate(
+            [periods.reshape(3, 2)[b, ::way] for b, way in zip(order, ways, strict=True)]
+        )
+        for order in permutations(range(3))
+        for ways in product((1, -1), repeat=3)
+    )
+    best = np.array([max(statistic(word, order, cut) for cut in (1, 2, 3)) for order in orders])
+    found = permute(word, word.cuts(1), 1, 40_000, 40_000, ENOUGH)
+    assert found.exceeding / found.draws == pytest.approx(
+        (best >= best[0] - 1e-9).mean(), abs=0.007
+    )
+    assert found.deviation == pytest.approx(best.std(), rel=0.03)
+
+
+def authors(random, periods, change=0):
+    """Authors with strong habits, each of whom has the word in most periods."""
+    owners, periods = np.nonzero(random.random((24, periods)) < 0.8)
+    means = 1 + random.normal(size=(24, 10))[owners] + random.normal(0, 0.5, (len(owners), 10))
+    means[:, 0] += change * (periods > 0)
+    return sample(means, periods, random.uniform(1, 3, len(owners)), owners=owners)
+
+
+@pytest.mark.parametrize("periods", [2, 4])
+def test_authors_in_several_periods_get_a_true_p(periods):
+    random = np.random.default_rng(0)
+
+    def p(change):
+        word = authors(random, periods, change).exchangeable()
+        return p_values(*permute(word, word.cuts(3), 1, 199, 199, ENOUGH)[1:3])
+
+    assert 0.025 <= np.mean([p(0) <= 0.05 for _ in range(600)]) <= 0.065
+    assert np.mean([p(1.5) <= 0.05 for _ in range(50)]) > 0.8
+
+
+def test_the_noise_of_pairs_is_not_underrated():
+    random = np.random.default_rng(0)
+    distance, _, noise, *_ = np.mean(
+        [moments(w := authors(random, 2), w.periods) for _ in range(400)], axis=0
+    )
+    assert noise == pytest.approx(distance, rel=0.2)
+
+
+def test_a_word_outside_the_family_is_corrected_as_if_it_alone_joined():
+    q = q_values(np.array([0.01, 0.5, np.nan, 0.02, 0.9]), np.arange(5) < 3)
+    np.testing.assert_allclose(q, [0.02, 0.5, np.nan, 0.03, 0.9])
+
+
+def test_few_marked_words_are_under_the_bar():
+    random, periods, bar = np.random.default_rng(0), np.repeat([0, 1], 40), 0.2
+    truth = np.repeat([0.99 * bar, 2.5 * bar], [800, 200])
+    words = (
+        (np.array([[1, 0], [1 - e, (2 * e - e * e) ** 0.5]]) @ np.eye(20)[:2])[periods]
+        + random.normal(0, 0.3, (80, 20))
+        for e in truth
+    )
+    found = np.array([moments(sample(means, periods), periods) for means in words])
+    size, everyone = effects(found), np.ones(len(truth), bool)
+    changed = marked(p_above(found, bar), truth * 0, size.low, everyone)
+    assert (truth[changed] < bar).mean() <= LEVEL < 0.5 < (truth[size.effect > bar] < bar).mean()
+    assert changed[truth > bar].mean() > 0.8
+    assert size.low[changed].min() > 0
+
+
+def test_the_range_of_a_date_covers_the_truth():
+    random, periods, ranges = np.random.default_rng(0), np.repeat(np.arange(6), 10), []
+    for _ in range(300):
+        word = sample(random.normal(size=(60, 10)) + 0.5 * (periods >= 2)[:, None], periods)
+        ranges.append(cut_range(word, permute(word, word.cuts(3), 1, 1, 1, ENOUGH).cut))
+    low, high = np.transpose(ranges)
+    assert ((low <= 2) & (high >= 2)).mean() >= 0.93
+    assert (high - low).mean() < 2
+
+
 def test_identical_units_are_never_significant():
     word = sample(np.ones((8, 3)), [0] * 4 + [1] * 4)
     found = permute(word, word.cuts(3), 1, 50, 5000, ENOUGH)
@@ -71,7 +159,7 @@ def test_stopping_early_decides_as_drawing_to_the_end_does():
     while wanted.any():
         draws = np.minimum(draws + wanted, hits[:, -1])
         exceeding = (hits <= draws[:, None]).sum(axis=1)
-        wanted = draws_wanted(draws, exceeding)
+        wanted = draws_wanted(draws, exceeding, np.ones(len(draws), bool))
     to_the_end = (
         false_discovery_control(p_values(hits[:, -1], np.full(len(chances), ENOUGH))) <= LEVEL
     )
@@ -90,7 +178,9 @@ def test_use_vectors_by_hand():
 
 def test_a_unit_weighs_the_root_of_its_uses():
     vectors = np.array([[1, 0]] * 3 + [[0, 1], [0, 0], [0, 1]], np.float32)
-    word = by_unit(vectors, np.array([0, 0, 0, 0, 1, 2]), np.array([0, 0, 1]), np.zeros(3, int))
+    word = by_unit(
+        vectors, np.array([0, 0, 0, 0, 1, 2]), np.array([0, 0, 1]), np.zeros(3, int), np.arange(3)
+    )
     np.testing.assert_allclose(word.means, [[0.75, 0.25], [0, 1]])
     assert (word.weights.tolist(), word.periods.tolist()) == ([2, 1], [0, 1])
 

@@ -23,6 +23,8 @@ from senseshift.runtime.checkpoints import Runtime
 if TYPE_CHECKING:
     from senseshift.spaces.encoders.encoder import Encoder
 
+BACKGROUND_WORDS = 300
+
 
 def gather(
     periods: Periods, measured: Measured, table: pl.DataFrame, encoder: "Encoder | None",
@@ -31,13 +33,17 @@ def gather(
     """The evidence, and the vote of the encoder that reads it. Vectors alone have neither."""
     if not (parts := periods.parts):
         return None, EncoderVote()
-    settings, labels = measured.settings, [part.label for part in parts]
+    settings, labels = measured.settings, [period.label for period in periods.each]
     if (pooled := measured.pooled) is None:
         merged = merge(measured.spaces)
         pooled = replace(merged, matrix=standardize(merged.matrix))
     chosen = chosen_words(table, settings) if encoder else []
     featured = featured_words(table, settings, len(parts)) + chosen
-    uses, collocates = keep_uses(parts, table, featured, pooled, settings.training.seed, runtime)
+    kept = table.select("word", "status")
+    if settings.method.only_targets:  # uses are read against those of other words
+        others = pl.DataFrame({"word": pooled.words[:BACKGROUND_WORDS], "status": "scored"})
+        kept = pl.concat([kept, others]).unique("word")
+    uses, collocates = keep_uses(parts, kept, featured, pooled, settings.training.seed, runtime)
     vote = EncoderVote()
     if encoder:
         vote = encoder_vote(table, chosen, uses, labels, encoder, runtime)

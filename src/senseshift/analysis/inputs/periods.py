@@ -8,6 +8,7 @@ import polars as pl
 
 from senseshift.analysis.inputs.opening import Inputs, check_period_count
 from senseshift.analysis.inputs.reading import read_corpus
+from senseshift.analysis.inputs.repeats import without_repeats
 from senseshift.analysis.results.record import Period
 from senseshift.corpus.encoded import Part
 from senseshift.corpus.periods import divide, year_in_label
@@ -23,6 +24,7 @@ class Periods:
     counts: pl.DataFrame
     """Every word, with its uses and documents in each period. Null where vectors do not say."""
     parts: Sequence[Part] = ()
+    """Without their repeated passages, which `each` and `counts` still include."""
     spaces: Sequence[Space] = ()
 
 
@@ -41,15 +43,25 @@ def read_periods(inputs: Inputs, targets: Sequence[str], runtime: Runtime) -> Pe
     years = [part.first_year for part in parts if part.first_year is not None]
     if len(parts) > 2 and years != sorted(years):
         note("The periods are not in order of time. A timeline takes them as they are given.")
-    return periods_of(parts)
+    return periods_of(parts, without_repeats(parts, settings, runtime))
 
 
-def periods_of(parts: Sequence[Part]) -> Periods:
+def periods_of(parts: Sequence[Part], kept: Sequence[Part]) -> Periods:
     uses = {f"count_{n}": part.counts for n, part in enumerate(parts, 1)}
     documents = {f"documents_{n}": part.document_counts for n, part in enumerate(parts, 1)}
     counts = pl.DataFrame({"word": parts[0].corpus.words, **uses, **documents})
-    each = [Period(p.label, p.first_year, len(p.documents), p.token_count) for p in parts]
-    return Periods(each, counts.filter(pl.sum_horizontal(list(uses)) > 0), parts)
+    each = [
+        Period(
+            label=part.key or part.label,
+            first_year=part.first_year,
+            documents=len(part.documents),
+            tokens=part.token_count,
+            repeated_tokens=part.token_count - rest.token_count,
+            clipped=part.label if part.key not in (None, part.label) else None,
+        )
+        for part, rest in zip(parts, kept, strict=True)
+    ]
+    return Periods(each, counts.filter(pl.sum_horizontal(list(uses)) > 0), kept)
 
 
 def _space_counts(spaces: Sequence[Space]) -> pl.DataFrame:

@@ -8,7 +8,7 @@ import polars as pl
 
 from senseshift.analysis.inputs.periods import Periods
 from senseshift.analysis.inputs.plan import Plan
-from senseshift.analysis.results.record import Verdict
+from senseshift.analysis.results.record import Subjects, Verdict
 from senseshift.options.settings import Settings
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.checkpoints import Runtime
@@ -25,6 +25,7 @@ class Measured:
     verdict: Verdict
     settings: Settings
     """With the values that the method chose."""
+    subjects: Subjects | None = None
     drift: Sequence[float | None] = ()
     epochs: Sequence[int | None] = ()
     pooled: Space | None = None
@@ -35,6 +36,8 @@ class Trajectories(NamedTuple):
     """A row for each row of `scores`. The last three have a column for each period."""
 
     cuts: Ints
+    ranges: Ints | None
+    """The earliest and the latest cut that the evidence allows."""
     gradual: Floats
     distance: Floats
     low: Floats

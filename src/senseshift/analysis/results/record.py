@@ -15,6 +15,15 @@ class Period:
     first_year: int | None
     documents: int | None
     tokens: int | None
+    repeated_tokens: int | None = None
+    """Those of the tokens that were left out as repeats."""
+    clipped: str | None = None
+    """The label within the years that have text, where that is narrower."""
+
+    @property
+    def name(self) -> str:
+        """What readers are shown."""
+        return self.clipped or self.label
 
 
 @dataclass(frozen=True)
@@ -29,9 +38,24 @@ class Verdict:
     """What `changed` means, in a sentence."""
     tested: bool = False
     typical_effect: float | None = None
+    bar: float | None = None
+    """The effect that a marked word is shown to exceed."""
     untested_words: int | None = None
     units: str | None = None
     """What is permuted, in a reader's words."""
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """How far the periods' documents differ in what they are about."""
+
+    ratio: float
+    """The squared distance between the periods, over that between random halves."""
+    p_value: float
+    column: str | None
+    """One that explains most of the difference."""
+    caution: str | None
+    """What a reader is told first, if they do differ."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +63,7 @@ class Record:
     command: str
     periods: Sequence[MeasuredPeriod]
     verdict: Verdict
+    subjects: Subjects | None
     landmark_count: int
     settings: Settings
     warnings: Sequence[str]
@@ -52,17 +77,22 @@ class Record:
     def labels(self) -> list[str]:
         return [period.label for period in self.periods]
 
+    @property
+    def names(self) -> list[str]:
+        return [period.name for period in self.periods]
+
     def to_json(self) -> dict[str, Any]:
         if self.as_stored:
             return deepcopy(dict(self.as_stored))
         run = vars(self) | vars(self.verdict)
         run |= {"periods": list(map(vars, self.periods)), "settings": self.settings.record()}
-        run["verdict"] = run.pop("rule")
+        run |= {"verdict": run.pop("rule"), "subjects": self.subjects and vars(self.subjects)}
         return deepcopy({name: value for name, value in run.items() if value is not None})
 
     @classmethod
     def from_json(cls, run: Mapping[str, Any]) -> Self:
         values = {**run, "rule": run["verdict"], "as_stored": run}
         values["periods"] = [from_fields(MeasuredPeriod, period) for period in run["periods"]]
+        values["subjects"] = from_fields(Subjects, run["subjects"]) if "subjects" in run else None
         values["verdict"] = from_fields(Verdict, values)
         return from_fields(cls, values | {"settings": Settings.from_record(run["settings"])})

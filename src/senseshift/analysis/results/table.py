@@ -9,8 +9,6 @@ from senseshift.change.contextual import CONTEXTUAL
 from senseshift.runtime.arrays import Bools, Floats
 from senseshift.spaces.space import Space
 
-Columns = Mapping[str, Floats | Bools]
-
 DISTANCE_COLUMNS = ("distance", "distance_low", "distance_high")
 LEADING_COLUMNS = ("word", "rank", "score", "changed", "status", "tested")
 TEST_COLUMNS = ("p_value", "q_value", "effect", "effect_low", "effect_high")
@@ -18,7 +16,8 @@ RESERVED_COLUMNS = (
     *LEADING_COLUMNS,
     *("count_1", "count_2", "documents_1", "documents_2", "encoder_score", "noise"),
     *CONTEXTUAL,
-    *("change_point", "change_period", "shape"),
+    *("change_point", "change_period", "shape", "control_effect", "control_percentile"),
+    *("change_point_low", "change_point_high", "change_period_low", "change_period_high"),
     *TEST_COLUMNS,
 )
 
@@ -57,13 +56,16 @@ def with_status(counts: pl.DataFrame) -> pl.DataFrame:
 
 
 def status(seen: list[pl.Expr]) -> pl.Expr:
-    """A new word is missing from all the earlier half of the periods, a lost one from the later."""
+    """A new word is missing from all the earlier half of the periods, a lost one from the later.
+
+    A word that starts in the middle period is new, and one that ends there is lost.
+    """
     half = len(seen) // 2
     early, late = pl.any_horizontal(seen[:half]), pl.any_horizontal(seen[-half:])
     return (
         pl.when(pl.col("score").is_not_null()).then(pl.lit("scored"))
         .when(~pl.any_horizontal(seen)).then(pl.lit("absent"))
-        .when(~early & late).then(pl.lit("new"))
-        .when(early & ~late).then(pl.lit("lost"))
+        .when(~early).then(pl.lit("new"))
+        .when(~late).then(pl.lit("lost"))
         .otherwise(pl.lit("too_rare"))
     )  # fmt: skip

@@ -4,17 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from senseshift.change.inference.significance import LEVEL
 from senseshift.corpus.encoded import Part
-from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.arrays import Ints
 from senseshift.runtime.errors import listing, note
 
 FEW_TOKENS, LOPSIDED, LITTLE_SHARED, BREAK = 100_000, 8, 0.7, 3
 
 
-def note_doubts(
-    parts: Sequence[Part], scored_ids: Ints, q: Floats, drift: Sequence[float | None]
-) -> None:
+def note_doubts(parts: Sequence[Part], scored_ids: Ints, drift: Sequence[float | None]) -> None:
     if small := [part.label for part in parts if part.token_count < FEW_TOKENS]:
         note(
             f"Under {FEW_TOKENS:,} tokens in {listing(small)}: "
@@ -42,13 +39,6 @@ def note_doubts(
         note(
             f"The periods differ in kind: shared words make up under {LITTLE_SHARED:.0%} of the "
             f"text of {listing(foreign)}. Check the language, the spelling and the scanning."
-        )
-
-    tested = q[~np.isnan(q)]
-    if len(tested) and (share := (tested <= LEVEL).mean()) > 0.5:
-        note(
-            f"{share:.0%} of the tested words differ beyond noise, so the periods differ in topic "
-            "or style throughout. A marked word may reflect that: read its examples."
         )
 
     steps = np.array(drift[1:], float)

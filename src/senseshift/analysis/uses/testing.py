@@ -1,16 +1,18 @@
 """Tests every scored word, in rounds: only words whose decision is open get more permutations."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy.stats import false_discovery_control
 
+from senseshift.analysis.uses.roles import Roles
 from senseshift.analysis.uses.use_vectors import UseVectors
+from senseshift.change.inference.dating import cut_range, is_gradual
+from senseshift.change.inference.drift import without_drift
 from senseshift.change.inference.effects import (
     MOMENTS,
     Effects,
     effects,
-    is_gradual,
     lengthened,
     moments,
     noise_level,
@@ -19,7 +21,7 @@ from senseshift.change.inference.effects import (
 )
 from senseshift.change.inference.permutation import permute
 from senseshift.change.inference.samples import FEWEST_UNITS
-from senseshift.change.inference.significance import ENOUGH, draws_wanted, p_values
+from senseshift.change.inference.significance import ENOUGH, draws_wanted, p_values, q_values
 from senseshift.runtime.arrays import Bools, Floats, Ints
 from senseshift.runtime.checkpoints import Arrays
 from senseshift.runtime.workers import Advance, Workers
@@ -33,27 +35,36 @@ class Tests:
     """A value for each word; NaN where there is none."""
 
     tested: Bools
+    """Whether a word is in enough units. Controls are, but get an effect and no p-value."""
     cuts: Ints
+    cut_counts: Ints
+    ranges: Ints
     z: Floats
     noise: Floats
     p: Floats
     q: Floats
+    moments: Floats
     sizes: Effects
     gradual: Floats
     trajectories: Effects
 
 
-def run_tests(
-    uses: UseVectors, regular: Bools, drift: Floats, seed: int, workers: Workers
-) -> Tests:
-    """Only the `regular` words set the scale of the effects."""
-    words = np.arange(len(uses.word_ids))
-    first = uses.run("Testing words", _test, words, workers, drift, seed)
-    tested, cuts, draws, exceeding = first("counts").T
-    tested = tested > 0
+def run_tests(uses: UseVectors, roles: Roles, drift: Floats, seed: int, workers: Workers) -> Tests:
+    needed = np.flatnonzero(roles.listed | roles.reference)
+    words = np.unique(np.concatenate([needed, *roles.controls.values()]))
+    found = uses.run("Testing words", _test, words, workers, drift, seed, each=(roles.listed,))
+
+    def first(name: str) -> Any:
+        values = found(name)
+        shape, blank = (len(roles.words), *values.shape[1:]), 0 if name == "counts" else np.nan
+        (filled := np.full(shape, blank))[words] = values
+        return filled
+
+    cut_counts, cuts, draws, exceeding, *ranges = first("counts").T
+    permuted = (cut_counts > 0) & roles.listed
     while True:
         wanted = np.zeros_like(draws)
-        wanted[tested] = draws_wanted(draws[tested], exceeding[tested])
+        wanted[permuted] = draws_wanted(*(x[permuted] for x in (draws, exceeding, roles.family)))
         if not len(undecided := np.flatnonzero(wanted)):
             break
         more = uses.run(
@@ -62,39 +73,54 @@ def run_tests(
         )  # fmt: skip
         draws[undecided], exceeding[undecided] = more("counts").T
 
-    p, q = np.where(tested, p_values(draws, exceeding), np.nan), np.full(len(words), np.nan)
-    q[tested] = false_discovery_control(p[tested])
-    floor = shortest(first("moments")[regular])
-    sizes, over_time = (lengthened(first(name), floor) for name in ("moments", "over_time"))
-    z, noise, gradual = first("z"), noise_level(sizes, first("deviation")), first("gradual")
-    return Tests(tested, cuts, z, noise, p, q, effects(sizes), gradual, effects(over_time))
+    p = np.where(permuted, p_values(draws, exceeding), np.nan)
+    floor = shortest(first("moments")[roles.reference])
+    sizes, over_time = (lengthened(first(name), floor) for name in ("moments", "trajectories"))
+    return Tests(
+        tested=cut_counts > 0,
+        cuts=cuts,
+        cut_counts=cut_counts,
+        ranges=np.column_stack(ranges),
+        z=first("z"),
+        noise=noise_level(sizes, first("deviation")),
+        p=p,
+        q=q_values(p, roles.family),
+        moments=sizes,
+        sizes=effects(sizes),
+        gradual=first("gradual"),
+        trajectories=effects(over_time),
+    )
 
 
-def _test(uses: UseVectors, block: Ints, drift: Floats, seed: int, advance: Advance) -> Arrays:
+def _test(
+    uses: UseVectors, block: Ints, drift: Floats, seed: int, listed: Bools, advance: Advance
+) -> Arrays:
     size, periods = len(block), uses.period_count
-    counts, (z, deviation, gradual) = np.zeros((size, 4), np.int64), np.full((3, size), np.nan)
+    counts, (z, deviation, gradual) = np.zeros((size, 6), np.int64), np.full((3, size), np.nan)
     sizes = np.full((size, MOMENTS), np.nan)
     over_time = np.full((size, periods, MOMENTS), np.nan)
     for row, word in enumerate(block):
-        sample = uses.sample(word).without(drift)
-        tested = len(cuts := sample.cuts(FEWEST_UNITS)) > 0
+        sample = without_drift(uses.sample(word), drift)
+        free = sample.exchangeable()
+        cut_count = len(cuts := free.cuts(FEWEST_UNITS))
         # A word in too few units gets no p-value, but its z still says how little is known.
-        if len(cuts := cuts if tested else sample.cuts(1)):
-            cut, draws, exceeding, z[row], deviation[row] = permute(
-                sample, cuts, _seed(uses, word, seed, 0), LEAST_DRAWS, FIRST_DRAWS, ENOUGH
-            )
-            counts[row] = tested, cut, draws, exceeding
-            sizes[row] = moments(sample, (sample.periods >= cut).astype(np.int64))
+        if len(cuts := cuts if cut_count else free.cuts(1)):
+            draws = (LEAST_DRAWS, FIRST_DRAWS) if listed[row] else (1, 1)
+            found = permute(free, cuts, _seed(uses, word, seed, 0), *draws, ENOUGH)
+            counts[row] = cut_count, *found[:3], *cut_range(free, found.cut)
+            z[row], deviation[row] = found.z, found.deviation
+            sizes[row] = moments(sample, (sample.periods >= found.cut).astype(np.int64))
             if periods > 2:
-                gradual[row] = is_gradual(*sample.centred().period_means(periods), cut)
-        over_time[row] = trajectory(sample, periods)
+                gradual[row] = is_gradual(*free.centred().period_means(periods), found.cut)
+        if listed[row]:
+            over_time[row] = trajectory(sample, periods)
         advance(1)
     return {
         "counts": counts,
         "z": z,
         "deviation": deviation,
         "moments": sizes,
-        "over_time": over_time,
+        "trajectories": over_time,
         "gradual": gradual,
     }
 
@@ -105,7 +131,7 @@ def _retest(
 ) -> Arrays:  # fmt: skip
     counts = np.column_stack([draws, exceeding])
     for word, count, goal in zip(block, counts, draws + wanted, strict=True):
-        sample = uses.sample(word).without(drift)
+        sample = without_drift(uses.sample(word), drift).exchangeable()
         cuts, per_call = sample.cuts(FEWEST_UNITS), _UNITS_PER_CALL // (20 + len(sample.weights))
         while count[0] < goal and count[1] < ENOUGH:
             most, enough = int(min(goal - count[0], per_call + 1)), int(ENOUGH - count[1])

@@ -1,4 +1,4 @@
-"""Decides what is permuted: documents, the units of a column, or blocks of a single text."""
+"""Decides what is permuted: documents, an author's text, or blocks of a single text."""
 
 from collections.abc import Sequence
 from math import comb
@@ -10,15 +10,19 @@ from senseshift.change.inference.samples import FEWEST_UNITS
 from senseshift.corpus.encoded import Part
 from senseshift.corpus.occurrences import Units
 from senseshift.corpus.periods import column
+from senseshift.options.method import Measuring
 from senseshift.runtime.arrays import Ints
 from senseshift.runtime.errors import InputError, listing, note
 
-FEW_PERMUTATIONS = 1000
+FEW_PERMUTATIONS, MUCH = 1000, 0.25
+FEW_OWNERS = 15
+"""Fewer authors allow too few swaps of their periods for a whole vocabulary to be tested."""
 BLOCKS, SHORTEST_BLOCK, LONGEST_BLOCK = 100, 20, 20_000
 
 
-def make_units(parts: Sequence[Part], unit: str | None, stratify: str | None) -> tuple[Units, str]:
+def make_units(parts: Sequence[Part], options: Measuring) -> tuple[Units, str]:
     """The units of the test, and what a reader would call them."""
+    unit = options.unit
     undivided = [] if unit else _undivided(parts)
     if undivided:
         note(
@@ -27,8 +31,9 @@ def make_units(parts: Sequence[Part], unit: str | None, stratify: str | None) ->
             "sentences were shuffled, the p-values are too small."
         )
     name = f"documents of each {unit}" if unit else "blocks of text" if undivided else "documents"
-    units = _units(parts, undivided, unit, stratify)
+    units = _units(parts, undivided, unit, options.stratify)
     _note_too_few(parts, np.bincount(units.periods, minlength=len(parts)), name)
+    _note_largest(parts, units, options)
     return units, name
 
 
@@ -53,6 +58,30 @@ def _note_too_few(parts: Sequence[Part], sizes: Ints, name: str) -> None:
         note(
             f"No change can be dated to {listing(barred)}: a date needs {FEWEST_UNITS} units "
             f"({name}) on each side."
+        )
+
+
+def _note_largest(parts: Sequence[Part], units: Units, options: Measuring) -> None:
+    corpus, (starts, ends, numbers) = parts[0].corpus, units.spans.T
+    spans = {"period": units.periods[numbers], "owner": units.owners[numbers], "start": starts}
+    owners = pl.DataFrame(spans | {"size": ends - starts}).group_by("period", "owner")
+    largest = (
+        owners.agg(pl.min("start"), pl.sum("size"))
+        .sort("size", "start")
+        .unique("period", keep="last")
+    )
+    found = []
+    for period, _, start, size in largest.sort("period").rows():
+        if (share := size / parts[period].token_count) > MUCH:
+            document = int(np.searchsorted(corpus.document_starts, start, side="right")) - 1
+            named = options.unit and not options.no_quotes
+            name = named and column(corpus, str(options.unit), "--unit")[document]
+            found.append(f"{share:.0%} of {parts[period].label} ({name or corpus.names[document]})")
+    if found:
+        note(
+            f"One {options.unit or 'document'} holds much of a period: {'; '.join(found[:5])}"
+            f"{'; …' * (len(found) > 5)}. Its habits weigh on the vectors and the ranking. Check "
+            "a word's sources, or leave it out with --where."
         )
 
 
@@ -86,19 +115,23 @@ def _units(
         return values.str.to_lowercase()
 
     spans = spans.with_columns(name=labels(unit, "--unit"), stratum=labels(stratify, "--stratify"))
-    # Two periods can share an author safely, as the halves fall on opposite sides. More cannot.
-    period = pl.col("period") if len(parts) == 2 else pl.lit(0).alias("period")
     own = pl.when(pl.col("name").is_null()).then("start")
-    spans = spans.with_columns(unit=pl.struct(period, "name", own).rank("dense"))
-    if spanning := spans.filter(pl.col("period").n_unique().over("unit") > 1)["unit"].n_unique():
+    spans = spans.with_columns(owner=pl.struct("name", own).rank("dense"))
+    owners, spanning = spans["owner"].n_unique(), pl.col("period").n_unique().over("owner") > 1
+    if few := FEWEST_UNITS <= owners < FEW_OWNERS and spans.select(spanning.any()).item():
         note(
-            f"{spanning:,} values of {unit!r} span periods. The test, the dates and the "
-            "trajectories put each in the period that holds most of its text."
+            f"{unit!r} has only {owners} values, so single documents are permuted within one that "
+            "spans the periods. A p-value then speaks of these alone; the interval and the verdict "
+            "still count each of them once."
         )
+    size = (pl.col("end") - pl.col("start")).sum().over("owner", "period", "stratum")
+    commonest = pl.col("stratum").sort_by("size", "start").last().over("owner", "period")
+    keys = "owner", "period", *["start"] * few
     spans = (
-        (_by_majority(_by_majority(spans, "period"), "stratum") if unit else spans)
+        (spans.with_columns(size=size).with_columns(commonest) if unit else spans)
         .with_columns(pl.col("stratum").fill_null("").rank("dense"))
-        .with_columns(unit=pl.struct("stratum", "unit").rank("dense") - 1)
+        .with_columns(owner=pl.struct("stratum", "owner").rank("dense"))
+        .with_columns(unit=pl.struct(keys).rank("dense") - 1)
         .sort("unit", "start")
     )
     each = spans.unique("unit", keep="first", maintain_order=True)
@@ -107,14 +140,8 @@ def _units(
             f"No value of {stratify!r} occurs in two periods, so nothing can be permuted within "
             "one. Give --stratify a column that cuts across the periods, such as genre."
         )
-    arrays = spans.select("start", "end", "unit"), each["period"], each["stratum"]
+    arrays = spans.select("start", "end", "unit"), each["period"], each["stratum"], each["owner"]
     return Units(*(np.array(values.to_numpy(), np.int64, order="C") for values in arrays))
-
-
-def _by_majority(spans: pl.DataFrame, name: str) -> pl.DataFrame:
-    """Give all of a unit the value that most of its text has."""
-    sized = spans.with_columns(size=(pl.col("end") - pl.col("start")).sum().over("unit", name))
-    return sized.with_columns(pl.col(name).sort_by("size", "start").last().over("unit"))
 
 
 def _spans(part: Part, block: int | None) -> pl.DataFrame:

@@ -13,7 +13,7 @@ from senseshift.change.inference.drift import drift_sums, drift_vectors
 from senseshift.change.inference.samples import Sample, by_unit
 from senseshift.corpus.encoded import Corpus, Part
 from senseshift.corpus.occurrences import Occurrences, Units, sample_occurrences
-from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.arrays import Bools, Floats, Ints
 from senseshift.runtime.checkpoints import Arrays, Checkpoint, Runtime, Step, run_steps, save_arrays
 from senseshift.runtime.workers import Advance, Workers
 from senseshift.spaces.space import Space
@@ -56,7 +56,7 @@ class UseVectors:
     def sample(self, word: int) -> Sample:
         positions, units = self.occurrences.of(word)
         vectors = use_vectors(self.contexts, positions)
-        return by_unit(vectors, units, self.units.periods, self.units.strata)
+        return by_unit(vectors, units, *self.units[1:])
 
     def blocks(self, words: Ints) -> list[Ints]:
         """Runs of words that take about equally long."""
@@ -65,7 +65,7 @@ class UseVectors:
 
     def run(
         self, stage: str, work: Callable[..., Arrays], words: Ints, workers: Workers,
-        *shared: Any, each: Sequence[Ints] = (),
+        *shared: Any, each: Sequence[Ints | Bools] = (),
     ) -> Callable[[str], Any]:  # fmt: skip
         """Call `work(uses, block, *shared, *each, advance)` for blocks of words.
 

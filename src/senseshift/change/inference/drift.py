@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from senseshift.change.inference.samples import Sample
 from senseshift.runtime.arrays import Floats
 
 FEWEST_WORDS = 9
@@ -29,6 +30,22 @@ def drift_vectors(sums: Floats) -> Floats:
     # The square of a sum of n like moves is n times the sum of their squares.
     shared = np.square(moves).sum() > FEWEST_WORDS * sums[:, -1].sum()
     return np.asarray(shared * moves / weights + places.sum(axis=0) / weights.sum(), np.float32)
+
+
+def without_drift(sample: Sample, drift: Floats) -> Sample:
+    """Less as much of the drift as this word shares, from none to all of it.
+
+    A word in a set phrase does not drift, and taking out the whole would push like uses apart.
+    """
+    place = drift.mean(axis=0)
+    moves, share = (drift - place)[sample.periods], 0.0
+    if moves.any():
+        within = sample._replace(means=moves).centred().means
+        along, whole = (
+            sample.weights @ np.einsum("ij,ij->i", within, x) for x in (sample.means, within)
+        )
+        share = float(np.clip(along / max(whole, 1e-9), 0, 1))
+    return sample._replace(means=sample.means - place - share * moves)
 
 
 def drift_steps(vectors: Floats) -> list[float | None]:

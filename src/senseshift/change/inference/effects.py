@@ -7,16 +7,18 @@ equally long. Sampling noise adds the same amount above and below the line, and 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
 
-from senseshift.change.inference.samples import FEWEST_UNITS, Sample
+from senseshift.change.inference.samples import FEWEST_UNITS, Sample, runs
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.compiled import summing_kernel
 
-MOMENTS = 7
+MOMENTS = 8
+"""|a − b|², |a|² + |b|² and the noise in both; the variance of the first, their covariance and the
+variance of the second; the variance of the noise; and the effective units on the smaller side."""
 SHORTEST = 0.2
 """The least that |a|² + |b|² counts for, as a share of the median word's."""
-BASE_UNITS = 10
+BASE_UNITS, HALVINGS = 10, 16
 
 
 class Effects(NamedTuple):
@@ -29,11 +31,14 @@ class Effects(NamedTuple):
 
 def moments(sample: Sample, sides: Ints) -> Floats:
     """What `effects` needs to set side 0 against side 1. Side 2 is left out."""
+    sample = sample.across(sides)
     centres, out = np.zeros((2, sample.means.shape[1]), np.float32), np.zeros(MOMENTS)
-    means, weights, *_ = sample.balanced(sides)
+    (means, weights, inflation), sides = _balanced(sample), sample.periods
     if weights.any():
-        totals = np.maximum(np.bincount(sides, weights), 1e-9)
-        _moments(means, weights / totals[sides], sides, centres, out)
+        shares, errors = weights / np.bincount(sides, weights)[sides], np.zeros_like(means)
+        _moments(means, shares, inflation, sides, centres, errors, out)
+        products = errors @ errors.T if len(errors) < errors.shape[1] else errors.T @ errors
+        out[6] = 2 * max(np.square(products).sum() - np.square(np.square(errors).sum(1)).sum(), 0)
     return out
 
 
@@ -51,23 +56,42 @@ def lengthened(moments: Floats, floor: float) -> Floats:
 
 
 def effects(moments: Floats) -> Effects:
-    """The 95% interval is Fieller's, from jackknife variances over units."""
-    distance, lengths, noise, var_distance, covariance, var_lengths, units = np.moveaxis(
+    """The 95% interval holds the effects that a two-sided test by `_standard_score` accepts."""
+    distance, lengths, noise, *_, units = np.moveaxis(moments, -1, 0)
+    effect = np.clip((distance - noise) / np.maximum(lengths - noise, 1e-6), 0, 2)
+    limit, ends = stdtrit(np.maximum(units - 1, 1), 0.975), []
+    for end, sign in ((0, 1), (2, -1)):
+        inside, outside = effect, effect * 0 + end
+        for _ in range(HALVINGS):
+            middle = (inside + outside) / 2
+            rejected = sign * _standard_score(moments, middle) > limit
+            inside, outside = (
+                np.where(rejected, inside, middle),
+                np.where(rejected, middle, outside),
+            )
+        ends.append(outside)
+    return Effects((distance - noise) / np.maximum(lengths, 1e-6), effect, *ends)
+
+
+def p_above(moments: Floats, bar: float) -> Floats:
+    """The p-value of the claim that the effect is above the bar."""
+    return np.asarray(stdtr(np.maximum(moments[..., -1] - 1, 1), -_standard_score(moments, bar)))
+
+
+def _standard_score(moments: Floats, effect: Floats | float) -> Floats:
+    """Fieller's pivot for a supposed effect, from jackknife variances over units.
+
+    A squared distance varies the more, the larger it is. So the pivot is divided by the mean of its
+    deviations at the distance seen and at the distance supposed, which makes it nearly normal.
+    """
+    distance, lengths, noise, var_distance, covariance, var_lengths, var_noise, _ = np.moveaxis(
         moments, -1, 0
     )
-    top, bottom = distance - noise, lengths - noise
-    t_square = stdtrit(np.maximum(units - 1, 1), 0.975) ** 2
-    # The interval holds each θ with (top − θ bottom)² ≤ t² var(top − θ bottom).
-    a, b = bottom**2 - t_square * var_lengths, top * bottom - t_square * covariance
-    bounded = (a > 0) & (bottom > 0)
-    root = np.sqrt(np.maximum(b**2 - a * (top**2 - t_square * var_distance), 0))
-    a, unknown = np.where(bounded, a, 1), distance * 0
-    return Effects(
-        excess=top / np.maximum(lengths, 1e-6),
-        effect=np.clip(top / np.maximum(bottom, 1e-6), 0, 2),
-        low=np.clip(np.where(bounded, (b - root) / a, unknown), 0, 2),
-        high=np.clip(np.where(bounded, (b + root) / a, unknown + 2), 0, 2),
-    )
+    seen, supposed = distance - noise, effect * np.maximum(lengths - noise, 0)
+    variance = np.maximum(var_distance - 2 * effect * covariance + effect**2 * var_lengths, 0)
+    slope = variance / np.maximum(distance, 1e-12)
+    deviations = (np.sqrt(slope * np.maximum(x, 0) + var_noise + 1e-12) for x in (seen, supposed))
+    return np.asarray(2 * (seen - supposed) / sum(deviations))
 
 
 def noise_level(moments: Floats, deviation: Floats) -> Floats:
@@ -80,56 +104,69 @@ def trajectory(sample: Sample, period_count: int) -> Floats:
 
     The base is the first period with `BASE_UNITS`, or else the fullest: a thin one blurs them all.
     """
+    sample = sample.merged(sample.periods)
     out, sizes = np.full((period_count, MOMENTS), np.nan), np.bincount(sample.periods, minlength=1)
     base = np.minimum(sizes, BASE_UNITS).argmax()
     for period in np.flatnonzero(sizes >= FEWEST_UNITS):
         sides = np.where(sample.periods == period, 1, 2 * (sample.periods != base))
-        out[period] = (0, 1, 0, 0, 0, 0, np.inf) if period == base else moments(sample, sides)
+        out[period] = (0, 1, 0, 0, 0, 0, 0, np.inf) if period == base else moments(sample, sides)
     return out
 
 
-def is_gradual(means: Floats, weights: Floats, cut: int) -> float:
-    """1 if a steady slope fits the periods' means better than a step at the cut, and 0 if not.
+def _balanced(sample: Sample) -> tuple[Floats, Floats, Floats]:
+    """Means with the strata made level, weights that give both sides one mix of strata, and the
+    factor by which levelling has shrunk each row's variance.
 
-    NaN with fewer than three periods, where the two are the same.
+    A stratum counts by how much it has on both sides, so one with a single side drops out.
     """
-    if np.count_nonzero(weights) < 3:
-        return np.nan
-
-    def explained(shape: Floats) -> float:
-        shape = shape - np.average(shape, weights=weights)
-        return float(np.square((weights * shape) @ means).sum() / (weights @ shape**2))
-
-    time = np.arange(len(weights), dtype=float)
-    return float(explained(time) > explained(np.where(time >= cut, 1.0, 0.0)))
+    means, weights, sides, strata = *sample[:3], runs(sample.strata)
+    cells = np.bincount(2 * strata + sides, weights, 2 * strata[-1] + 2).reshape(-1, 2)
+    shared = cells.prod(axis=1) / cells.sum(axis=1)
+    shares = weights / cells[strata, sides]
+    if len(cells) == 1:
+        return means, shares * shared, np.ones(len(sides))
+    level = sample._replace(weights=shares).centred().means
+    level += (shares * shared[strata]) @ means / max(2 * shared.sum(), 1e-9)
+    kept = 1 - shares + np.bincount(strata, shares**2)[strata] / 4
+    return level, shares * shared[strata], 1 / kept
 
 
 @summing_kernel
-def _moments(means: Floats, shares: Floats, sides: Ints, centres: Floats, out: Floats) -> None:
+def _moments(
+    means: Floats, shares: Floats, inflation: Floats, sides: Ints, centres: Floats,
+    errors: Floats, out: Floats,
+) -> None:  # fmt: skip
     concentration = np.zeros(2)
     for unit in range(len(sides)):
-        if sides[unit] < 2:
-            concentration[sides[unit]] += shares[unit] ** 2
-            for i in range(means.shape[1]):
-                centres[sides[unit], i] += np.float32(shares[unit]) * means[unit, i]
+        concentration[sides[unit]] += shares[unit] ** 2
+        for i in range(means.shape[1]):
+            centres[sides[unit], i] += np.float32(shares[unit]) * means[unit, i]
     for i in range(means.shape[1]):
         out[0] += (centres[0, i] - centres[1, i]) ** 2
         out[1] += centres[0, i] ** 2 + centres[1, i] ** 2
+    noise, influences = np.zeros(2), np.zeros((len(sides), 3))
     for unit in range(len(sides)):
         side, share = sides[unit], shares[unit]
-        if side >= 2:
-            continue
         spread = own = other = np.float32(0)
+        leverage = share / (1 - share) if share < 0.999 else 1.0
+        scale = np.float32((share * leverage * inflation[unit]) ** 0.5)
         for i in range(means.shape[1]):
             # A lone unit cannot be told from noise at all.
             residual = means[unit, i] - centres[side, i] if share < 0.999 else means[unit, i]
+            errors[unit, i] = scale * residual
             spread += residual * residual
             own += residual * centres[side, i]
             other += residual * centres[1 - side, i]
-        leverage = share / (1 - share) if share < 0.999 else 1.0
-        out[2] += share * leverage * spread
-        on_distance, on_lengths = 2 * leverage * (own - other), 2 * leverage * own
+        # The unit's part in its own side's mean is noise, and must not pass for variance too.
+        itself = leverage * spread * inflation[unit]
+        noise[side] += share * itself
+        influences[unit] = 2 * leverage * inflation[unit] ** 0.5, own - itself, np.float64(other)
+    for unit in range(len(sides)):
+        factor, own, other = influences[unit]
+        on_lengths = factor * (own + noise[sides[unit]])
+        on_distance = on_lengths - factor * other
         out[3] += on_distance**2
         out[4] += on_distance * on_lengths
         out[5] += on_lengths**2
-    out[6] = 1 / max(concentration[0], concentration[1])
+    out[2] = noise.sum()
+    out[7] = 1 / max(concentration[0], concentration[1])

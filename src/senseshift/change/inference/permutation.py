@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from senseshift.change.inference.samples import Sample
+from senseshift.change.inference.samples import Sample, runs
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.compiled import draw, summing_kernel
 
@@ -23,35 +23,48 @@ class Permuted(NamedTuple):
 
 
 def permute(sample: Sample, cuts: Ints, seed: int, least: int, most: int, enough: int) -> Permuted:
-    """Permute within strata `least` times, and on up to `most` until `enough` exceed."""
-    means, weights, periods, strata = sample.centred()
+    """Permute `least` times, and on up to `most` until `enough` exceed.
+
+    The sample is `exchangeable`: a stratum's owners trade places whole, and an owner's rows
+    trade among themselves.
+    """
+    means, weights, periods, strata, owners = sample.centred()
     rows = (means * weights[:, None]).astype(np.float32)
     scalars = np.column_stack([weights, np.einsum("ij,ij->i", rows, rows)])
 
     # The largest period's sums follow from the others', so its places are never drawn.
     largest = int(np.bincount(periods).argmax())
-    order = np.lexsort((periods == largest, strata))
+    sizes = np.bincount(owners := runs(owners))[owners]
+    groups = runs(strata, np.where(sizes > 1, owners, -1))
+    order = np.lexsort((periods == largest, groups))
     places = np.flatnonzero(periods[order] != largest)
-    stratum_ends = np.searchsorted(strata, strata[order[places]], side="right")
-    slots = np.column_stack([places, stratum_ends, periods[order[places]]])
+    ends = np.searchsorted(groups, groups[places], side="right")
+    slots = np.column_stack([places, ends, periods[order[places]]])
+    firsts = np.flatnonzero((sizes > 1) & (np.diff(owners, prepend=-1) > 0))
+    rivals = (np.searchsorted(strata, strata[firsts], side="right") - firsts) // sizes[firsts]
+    blocks = np.column_stack([firsts, sizes[firsts], rivals])[rivals > 1]
 
     sums = np.zeros((periods.max() + 1, rows.shape[1]), np.float32)
     sides, limits = np.zeros((len(sums), 2)), (seed, least, most, enough)
-    return Permuted(
-        *_permute(rows, scalars, scalars.sum(0), order, slots, largest, cuts, sums, sides, limits)
-    )
+    design, totals = (order, slots, blocks), scalars.sum(axis=0)
+    return Permuted(*_permute(rows, scalars, totals, design, largest, cuts, sums, sides, limits))
 
 
 @summing_kernel
 def _permute(
-    rows: Floats, scalars: Floats, totals: Floats, order: Ints, slots: Ints, largest: int,
+    rows: Floats, scalars: Floats, totals: Floats, design: tuple[Ints, Ints, Ints], largest: int,
     cuts: Ints, sums: Floats, sides: Floats, limits: tuple[int, int, int, int],
 ) -> tuple[int, int, int, float, float]:  # fmt: skip
-    seed, least, most, enough = limits
+    (seed, least, most, enough), (order, slots, blocks) = limits, design
     state, seen_cut, seen = np.uint64(seed), 0, 0.0
     draws, exceeding, total, squares = -1, 0, 0.0, 0.0
     while draws < least or (draws < most and exceeding < enough):
         sums[:], sides[:] = 0, 0
+        for block in range(len(blocks) if draws >= 0 else 0):
+            first, size = blocks[block, 0], blocks[block, 1]
+            state, _, rival = draw(state, blocks[block, 2])
+            for at in range(first, first + size):
+                order[at], order[at + rival * size] = order[at + rival * size], order[at]
         for step in range(len(slots)):
             place, period = slots[step, 0], slots[step, 2]
             if draws >= 0:  # the first round takes the units as they are

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.arrays import Bools, Floats, Ints
 from senseshift.runtime.compiled import summing_kernel
 
 FEWEST_UNITS = 3
@@ -12,12 +12,16 @@ FEWEST_UNITS = 3
 
 
 class Sample(NamedTuple):
-    """A row for each unit that uses the word. A stratum's rows are adjacent."""
+    """A row for each unit that uses the word, in order of stratum, owner and period."""
 
     means: Floats  # the unit's mean use
     weights: Floats  # the square root of its number of uses, so that no single text decides
     periods: Ints
     strata: Ints
+    owners: Ints  # owners are independent; an author who writes in two periods owns two rows
+
+    def take(self, rows: Ints | Bools) -> "Sample":
+        return Sample._make(column[rows] for column in self)
 
     def period_means(self, count: int) -> tuple[Floats, Floats]:
         """Each period's mean use and its weight. Zeros for a period without the word."""
@@ -25,53 +29,101 @@ class Sample(NamedTuple):
         weights = shares.sum(axis=1)
         return shares @ self.means / np.maximum(weights, 1)[:, None], weights
 
-    def without(self, drift: Floats) -> "Sample":
-        return self._replace(means=self.means - drift[self.periods])
-
     def by_stratum(self) -> list["Sample"]:
         cuts = np.flatnonzero(np.diff(self.strata)) + 1
-        if not len(cuts):
-            return [self]
         return [Sample(*arrays) for arrays in zip(*(np.split(a, cuts) for a in self), strict=True)]
 
     def centred(self) -> "Sample":
         """Less each stratum's mean, which no permutation within strata can alter."""
-        rows = [s.means - s.weights @ s.means / s.weights.sum() for s in self.by_stratum()]
-        return self._replace(means=np.concatenate(rows))
+        strata = runs(self.strata)
+        return self._replace(
+            means=self.means - _run_means(self.means, self.weights, strata)[strata]
+        )
 
-    def balanced(self, sides: Ints) -> "Sample":
-        """Reweighted so that sides 0 and 1 have one mix of strata, and with the strata made level.
+    def split(self, kinds: Ints) -> "Sample":
+        """With each stratum divided by a further label."""
+        order = np.lexsort((kinds, self.strata))
+        return self.take(order)._replace(strata=runs(self.strata[order], kinds[order]))
 
-        A stratum counts by how much it has on both sides, so one with a single side drops out.
-        """
-        if self.strata[0] == self.strata[-1]:
+    def merged(self, labels: Ints) -> "Sample":
+        """With one row for an owner's adjacent rows of one label."""
+        groups = runs(self.owners, labels)
+        if not len(groups) or groups[-1] + 1 == len(groups):
             return self
-        strata = np.unique(self.strata, return_inverse=True)[1]
-        cells = np.zeros((strata[-1] + 1, 3))
-        np.add.at(cells, (strata, sides), self.weights)
-        shared = cells[:, 0] * cells[:, 1] / np.maximum(cells[:, 0] + cells[:, 1], 1)
-        shares = self.weights / cells[strata, sides] * (sides < 2)
-        levels = np.zeros((len(cells), self.means.shape[1]))
-        np.add.at(levels, strata, self.means * shares[:, None] / 2)
-        levels -= shared @ levels / max(shared.sum(), 1e-9)
-        means = (self.means - levels[strata]).astype(np.float32)
-        return self._replace(means=means, weights=shares * shared[strata])
+        uses, firsts = self.weights**2, self.take(np.diff(groups, prepend=-1) > 0)
+        means = _run_means(self.means, uses, groups)
+        return firsts._replace(means=means, weights=np.sqrt(np.bincount(groups, uses)))
+
+    def exchangeable(self) -> "Sample":
+        """In the strata that a permutation keeps to, less those that lie in one period.
+
+        An owner who has the word in all its periods is a stratum, and so is compared only with
+        themselves. The others have a row for each period, and trade with those who have as many.
+        """
+        sample, owners = self, runs(self.owners)
+        if len(owners) and owners[-1] + 1 < len(owners):
+            new_period = np.diff(runs(owners, self.periods), prepend=-1)
+            spread = np.bincount(owners, new_period).astype(int)[owners]
+            everywhere = spread == len(np.unique(self.periods))
+            kinds = np.where(everywhere, -1 - owners, spread)
+            labels = np.where(everywhere, -1 - np.arange(len(owners)), self.periods)
+            sample = self.merged(labels).split(kinds[np.diff(runs(owners, labels), prepend=-1) > 0])
+            # At one weight, what is peculiar to an owner cancels between their periods.
+            owners = runs(sample.owners)
+            harmonic = np.bincount(owners) / np.bincount(owners, 1 / sample.weights)
+            sample = sample._replace(weights=harmonic[owners])
+        first, last = _extent(sample.periods, runs(sample.strata))
+        return sample if (first < last).all() else sample.take(first < last)
 
     def cuts(self, fewest: int) -> Ints:
-        """The periods that have the word, with enough units both before and from there on."""
-        sizes = np.bincount(self.periods)
-        before = np.cumsum(sizes) - sizes
-        return np.flatnonzero((sizes > 0) & (before >= fewest) & (sizes.sum() - before >= fewest))
+        """Periods with enough owners both before and from there on, in strata that have both."""
+        cuts = np.unique(self.periods)[1:, None]
+        owners, (earliest, latest) = runs(self.owners), _extent(self.periods, runs(self.strata))
+        first, last = _extent(self.periods, owners)
+        counted = (np.diff(owners, prepend=-1) > 0) & (earliest < cuts) & (cuts <= latest)
+        before, after = ((counted & side).sum(axis=1) for side in (first < cuts, cuts <= last))
+        return np.asarray(cuts[np.minimum(before, after) >= fewest, 0])
+
+    def across(self, sides: Ints) -> "Sample":
+        """With these sides, 0 and 1, for periods. An owner on both is a stratum of two rows."""
+        sample = self._replace(periods=sides).take(sides < 2)
+        sample = sample.merged(sample.periods)
+        paired = np.bincount(owners := runs(sample.owners))[owners] > 1
+        return sample.split(np.where(paired, owners, -1)) if paired.any() else sample
 
 
-def by_unit(vectors: Floats, units: Ints, periods: Ints, strata: Ints) -> Sample:
-    """Average use vectors within units. Uses with no context are left out."""
+def runs(*columns: Ints) -> Ints:
+    """Number the runs of rows that are alike in every column."""
+    numbers = np.zeros(len(columns[0]), np.int64)
+    np.cumsum(np.any([column[1:] != column[:-1] for column in columns], axis=0), out=numbers[1:])
+    return numbers
+
+
+def by_unit(vectors: Floats, units: Ints, *labels: Ints) -> Sample:
+    """Average use vectors within units. Uses with no context are left out.
+
+    The `labels` are all units' periods, strata and owners.
+    """
     means, sizes = np.zeros_like(vectors), np.zeros(len(units))
     kept = np.zeros(len(units), np.int64)
     count = _average(vectors, units, means, sizes, kept)
-    return Sample(
-        means[:count], np.sqrt(sizes[:count]), periods[kept[:count]], strata[kept[:count]]
-    )
+    return Sample(means[:count], np.sqrt(sizes[:count]), *(label[kept[:count]] for label in labels))
+
+
+def _run_means(rows: Floats, weights: Floats, groups: Ints) -> Floats:
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    shares = (weights / np.bincount(groups, weights)[groups]).astype(np.float32)
+    if len(starts) == 1:  # the usual case, and several times as fast
+        return np.asarray(shares[None] @ rows)
+    return np.add.reduceat(rows * shares[:, None], starts)
+
+
+def _extent(periods: Ints, groups: Ints) -> tuple[Ints, Ints]:
+    """For each row, the first and the last period of its run."""
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    return np.minimum.reduceat(periods, starts)[groups], np.maximum.reduceat(periods, starts)[
+        groups
+    ]
 
 
 @summing_kernel

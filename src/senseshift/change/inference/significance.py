@@ -5,10 +5,11 @@ A word's permutations end when `ENOUGH` of them have reached its statistic (Besa
 exactly those of drawing to the end.
 """
 
-import numpy as np
-from scipy.stats import false_discovery_control
+import math
 
-from senseshift.runtime.arrays import Floats, Ints
+import numpy as np
+
+from senseshift.runtime.arrays import Bools, Floats, Ints
 
 LEVEL = 0.05
 ENOUGH = 10
@@ -18,19 +19,32 @@ def p_values(draws: Ints, exceeding: Ints) -> Floats:
     return np.asarray((exceeding + 1) / (draws + 1))
 
 
-def draws_wanted(draws: Ints, exceeding: Ints) -> Ints:
+def q_values(p: Floats, family: Bools) -> Floats:
+    """Benjamini and Hochberg (1995) within the family. NaN stays NaN.
+
+    Any other word is corrected as if it alone joined the family, so it moves nobody's q.
+    """
+    from scipy.stats import false_discovery_control
+
+    q, known = np.full(len(p), np.nan), ~np.isnan(p)
+    q[family & known] = false_discovery_control(members := p[family & known])
+    for word in np.flatnonzero(known & ~family):
+        q[word] = false_discovery_control(np.append(members, p[word]))[-1]
+    return q
+
+
+def draws_wanted(draws: Ints, exceeding: Ints, family: Bools) -> Ints:
     """How many more permutations to allow each word: 0 where its decision is settled."""
     missing = np.maximum(ENOUGH - exceeding, 0)
-    at_worst = p_values(draws + missing, exceeding + missing)
-    discovered = false_discovery_control(at_worst) <= LEVEL
+    discovered = q_values(p_values(draws + missing, exceeding + missing), family) <= LEVEL
     undecided = (missing > 0) & ~discovered
-    if not undecided.any():
-        return np.zeros_like(draws)
-    kindest_cutoff = LEVEL * (discovered | undecided).mean()
-    needed = np.maximum(np.ceil((ENOUGH + 1) / kindest_cutoff).astype(np.int64), 2 * draws)
+    hopeful = max((discovered | undecided)[family].sum(), 1) / max(family.sum(), 1)
+    needed = np.maximum(math.ceil((ENOUGH + 1) / (LEVEL * hopeful)), 2 * draws)
     return np.where(undecided, needed - draws, 0)
 
 
 def cutoff(p: Floats) -> float:
     """The p-value that a word needs among these to be a discovery."""
-    return float(LEVEL * max((false_discovery_control(p) <= LEVEL).sum(), 1) / max(len(p), 1))
+    return float(
+        LEVEL * max((q_values(p, np.ones(len(p), bool)) <= LEVEL).sum(), 1) / max(len(p), 1)
+    )

@@ -31,7 +31,7 @@ def word_figures(word: Mapping[str, Any]) -> dict[str, Figure]:
         axes.spines[["top", "right"]].set_visible(False)
         slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if len(periods) > 4 else {}
         axes.set_xticks(
-            range(len(periods)), [printable(period_name(p["label"])) for p in periods], **slant
+            range(len(periods)), [printable(period_name(p["name"])) for p in periods], **slant
         )
         axes.set_xlim(-0.6, len(periods) - 0.4)
         return axes

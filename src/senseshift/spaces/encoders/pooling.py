@@ -42,7 +42,7 @@ def pooled_vectors(
 def _sampled(part: Part, word_ids: Ints, contexts: int, after: Checkpoint) -> Occurrences:
     """Enough uses to choose `contexts` from."""
     spans = np.column_stack([part.spans, np.arange(len(part.spans))])
-    units = Units(spans, *np.zeros((2, len(spans)), np.int64))
+    units = Units(spans, *np.zeros((3, len(spans)), np.int64))
 
     def write(folder: Path) -> None:
         uses = sample_occurrences(

@@ -1,0 +1,69 @@
+"""Lets each repeated passage count once in a period, and tells the user what that left out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from senseshift.corpus.encoded import Corpus, Part
+from senseshift.corpus.repeats import SHINGLE, find_repeats, write_without
+from senseshift.options.settings import Settings
+from senseshift.runtime.arrays import Ints
+from senseshift.runtime.checkpoints import Arrays, Runtime, Step, run_steps
+from senseshift.runtime.errors import note
+from senseshift.runtime.workers import Advance
+
+MUCH, OFTEN, QUOTED_TOKENS = 0.01, 5, 20
+
+
+def without_repeats(parts: Sequence[Part], settings: Settings, runtime: Runtime) -> Sequence[Part]:
+    if settings.method.keep_repeats:
+        return parts
+    steps = [
+        Step(runtime.checkpoint("repeats", *p.identity), partial(_repeats, p), p.token_count)
+        for p in parts
+    ]
+    found = [done["repeats"] for done in run_steps("Finding repeats", steps, runtime.workers)]
+    if not len(repeats := np.concatenate(found)):
+        return parts
+    corpus = parts[0].corpus
+    _note_repeats(parts, found, quoting=not settings.method.no_quotes)
+    stored = runtime.checkpoint("corpus", corpus.digest, repeats)
+    stored.fill(partial(write_without, corpus, repeats))
+    with stored.reading():
+        shorter = Corpus(stored.path, corpus)
+    return [replace(part, corpus=shorter) for part in parts]
+
+
+def _repeats(part: Part, advance: Advance) -> Arrays:
+    return {"repeats": find_repeats(part, advance)}
+
+
+def _note_repeats(parts: Sequence[Part], found: Sequence[Ints], quoting: bool) -> None:
+    """A few set phrases recur in any text. Those are only counted, in the record's periods."""
+    corpus, (starts, ends, origins) = parts[0].corpus, np.concatenate(found).T
+    sentences = np.searchsorted(corpus.sentence_starts, origins, side="right") - 1
+    sizes = ends - starts
+    # A set phrase comes most often, but a licence or a footer is what the user needs to see.
+    best = np.lexsort((sizes, np.bincount(sentences)[sentences], sizes >= 2 * SHINGLE))[-1]
+    alike = np.flatnonzero(sentences == sentences[best])
+    typical = alike[np.argsort(sizes[alike], kind="stable")[len(alike) // 2]]
+    start, size, middle = starts[typical], sizes[typical], origins[typical] + sizes[typical] // 2
+    times = 1 + ((origins <= middle) & (middle < origins + sizes)).sum()
+    shares = {
+        p.label: np.diff(f[:, :2]).sum() / p.token_count for p, f in zip(parts, found, strict=True)
+    }
+    if (most := max(shares.values())) < MUCH and times < OFTEN:
+        return
+    document = int(np.searchsorted(corpus.document_starts, start, side="right")) - 1
+    words = " ".join(
+        corpus.words[w] for w in corpus.tokens[start : start + min(size, QUOTED_TOKENS)]
+    )
+    quotation = f': "{words}{" …" * bool(size > QUOTED_TOKENS)}"' if quoting else ""
+    note(
+        f"{sizes.sum():,} tokens repeat earlier passages of their period, up to "
+        f"{most:.1%} in {max(shares, key=shares.__getitem__)}. Each passage counts once in a "
+        f"period, unless you give --keep-repeats. The commonest comes {times:,} times, as in "
+        f"{corpus.names[document]!r}{quotation}."
+    )

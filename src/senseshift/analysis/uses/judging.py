@@ -1,0 +1,53 @@
+"""From the tests to the verdict, its sentence, and the table's columns."""
+
+import numpy as np
+
+from senseshift.analysis.results.record import Verdict
+from senseshift.analysis.results.table import TEST_COLUMNS
+from senseshift.analysis.uses.roles import Roles
+from senseshift.analysis.uses.testing import Tests
+from senseshift.change.inference.effects import p_above
+from senseshift.change.inference.samples import FEWEST_UNITS
+from senseshift.change.inference.significance import LEVEL
+from senseshift.change.inference.verdict import LEAST_TYPICAL, effect_bar, marked
+from senseshift.runtime.arrays import Bools, Floats
+from senseshift.runtime.errors import note
+
+
+def judge(tests: Tests, roles: Roles, threshold: float, units: str) -> tuple[Bools, Verdict]:
+    if np.isnan(tests.p).all():
+        rule = (
+            f"No word could be tested, so none is marked. A test needs the word in {FEWEST_UNITS} "
+            f"units ({units}) on each side, within strata that span both. Give more documents or "
+            "wider periods, or leave out --unit or --stratify."
+        )
+        note(rule)
+        return np.zeros(len(tests.p), bool), Verdict(rule, units=units)
+    reference = tests.sizes.effect[tests.tested & roles.reference]
+    typical = float(np.median(reference)) if len(reference) else 0.0
+    bar = effect_bar(typical, threshold)
+    # A timeline measures the effect at the clearest of its cuts, and pays for the choice.
+    p = np.minimum(p_above(tests.moments, bar) * tests.cut_counts, 1)
+    of = "that of the median word" if typical >= LEAST_TYPICAL else f"a floor of {LEAST_TYPICAL}"
+    among = " among the targets" * bool(roles.controls)
+    rule = (
+        f"A word is marked as changed if its contexts differ between the periods more than when "
+        f"the {units} are permuted, and its effect is shown to be above {bar:.3g}, which is "
+        f"{threshold:g} times {of} (false discovery rate {LEVEL:.0%}{among})."
+    )
+    untested = int((roles.listed & ~tests.tested).sum())
+    verdict = Verdict(rule, True, typical, bar, untested, units)
+    return marked(p, tests.q, tests.sizes.low, roles.family), verdict
+
+
+def figures_of(tests: Tests, roles: Roles) -> dict[str, Floats]:
+    effect, low, high = np.where(tests.tested, tests.sizes[1:], np.nan)
+    columns = dict(zip(TEST_COLUMNS, (tests.p, tests.q, effect, low, high), strict=True))
+    if not roles.controls:
+        return columns
+    median, percentile = np.full((2, len(effect)), np.nan)
+    for word, controls in roles.controls.items():
+        if tests.tested[word] and len(others := effect[controls[tests.tested[controls]]]):
+            median[word] = np.median(others)
+            percentile[word] = 100 * np.mean(others < effect[word])
+    return columns | {"control_effect": median, "control_percentile": percentile}

@@ -1,0 +1,52 @@
+"""Which words are tested, which are corrected together, and which they are measured against."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from senseshift.corpus.encoded import Part, pool
+from senseshift.runtime.arrays import Bools, Ints
+from senseshift.runtime.errors import InputError
+from senseshift.spaces.training import vocabulary
+
+REFERENCE_WORDS, CONTROLS = 1000, 40
+
+
+@dataclass(frozen=True)
+class Roles:
+    words: list[str]
+    """The regular words, most frequent first, and then the other targets."""
+    regular: Bools
+    """Frequent in two periods."""
+    listed: Bools
+    """Tested and shown."""
+    family: Bools
+    """Corrected together for their number."""
+    reference: Bools
+    """These set the scales and the bar. Naming a target never alters them."""
+    controls: Mapping[int, Ints]
+    """With `--only-targets`, the regular words that are nearest to each in frequency."""
+
+
+def assign_roles(
+    parts: Sequence[Part], min_count: int, targets: Sequence[str], only_targets: bool
+) -> Roles:
+    corpus, everything = parts[0].corpus, pool(parts)
+    frequent = np.sum([part.counts >= min_count for part in parts], axis=0) > 1
+    spread = np.sum([part.counts > 0 for part in parts], axis=0) > 1
+    named = [corpus.index[word] for word in targets if word in corpus.index]
+    ids = [word for word in vocabulary(everything, min_count).tolist() if frequent[word]]
+    ids += [word for word in named if spread[word] and not frequent[word]]
+    words, regular = [corpus.words[word] for word in ids], frequent[ids]
+    if not only_targets:
+        return Roles(words, regular, np.ones_like(regular), regular, regular, {})
+    if not (listed := np.isin(ids, named)).any():
+        raise InputError("No target has uses in two periods. Check their spelling and the periods.")
+    sizes, others = np.log(everything.counts[ids]), np.flatnonzero(regular & ~listed)
+    controls = {
+        word: others[np.argsort(abs(sizes[others] - sizes[word]), kind="stable")[:CONTROLS]]
+        for word in np.flatnonzero(listed).tolist()
+    }
+    reference = regular & (np.arange(len(ids)) % (1 + regular.sum() // REFERENCE_WORDS) == 0)
+    return Roles(words, regular, listed, listed, reference, controls)

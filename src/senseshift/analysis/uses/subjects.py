@@ -1,0 +1,80 @@
+"""Measures how far the periods differ in subject, by testing their documents like a word's uses."""
+
+import shlex
+
+import numpy as np
+import polars as pl
+
+from senseshift.analysis.results.record import Subjects
+from senseshift.analysis.uses.testing import LEAST_DRAWS
+from senseshift.analysis.uses.use_vectors import UseVectors
+from senseshift.change.inference.effects import moments
+from senseshift.change.inference.permutation import permute
+from senseshift.change.inference.samples import FEWEST_UNITS, Sample, by_unit, runs
+from senseshift.change.inference.significance import ENOUGH
+from senseshift.corpus.occurrences import random_keys
+from senseshift.options.method import Measuring
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.errors import note
+from senseshift.spaces.algebra.nearest import unit_rows
+
+MOST_OWNERS, SAMPLED_TOKENS, MOST_VALUES = 4000, 1000, 200
+DRAWS, RARE, FAR = 1999, 0.002, 2
+"""Periods differ if p is this small, and they lie this many times as far apart as random halves."""
+
+
+def compare_subjects(uses: UseVectors, options: Measuring, seed: int) -> Subjects | None:
+    """None where there are too few units to say."""
+    sample, documents = _unit_vectors(uses, seed)
+    if not len(cuts := (free := sample.exchangeable()).cuts(FEWEST_UNITS)):
+        return None
+    found = permute(free, cuts, seed, LEAST_DRAWS, DRAWS, ENOUGH)
+    whole = moments(sample, (sample.periods >= found.cut).astype(np.int64))
+    ratio, p = whole[0] / max(whole[2], 1e-9), (found.exceeding + 1) / (found.draws + 1)
+    if p > RARE or ratio < FAR:
+        return Subjects(float(ratio), p, None, None)
+    columns = [] if options.stratify else uses.corpus.metadata.get_columns()
+    left = {c.name: _unexplained(sample, c[documents], found.cut, whole) for c in columns}
+    name = min((name for name in left if left[name] <= 0.5), key=left.__getitem__, default=None)
+    remedy = (
+        f"The column {name!r} explains most of it: give --stratify {shlex.quote(name)}."
+        if name
+        else "Compare like with like, by --stratify or --where on a column of genres, and read a "
+        "word's sentences before you cite it."
+    )
+    caution = (
+        f"The periods differ in subject or style: their documents lie {ratio:,.0f} times as far "
+        "apart as random halves do. A marked word may have changed its company and not its "
+        f"meaning. {remedy}"
+    )
+    note(caution)
+    return Subjects(float(ratio), p, name, caution)
+
+
+def _unit_vectors(uses: UseVectors, seed: int) -> tuple[Sample, Ints]:
+    """A row for each of a sample of units, from the words in it; and its first document."""
+    (spans, *labels), contexts, owners = uses.units, uses.contexts, uses.units.owners
+    chosen = random_keys(owners, seed) < MOST_OWNERS / owners.max()
+    starts, ends, units = spans[chosen[spans[:, 2]]].T
+    vectors = np.zeros((len(units), contexts.vectors.shape[1]), np.float32)
+    for vector, start, end in zip(vectors, starts, ends, strict=True):
+        rows = contexts.rows[contexts.tokens[start : end : 1 + (end - start) // SAMPLED_TOKENS]]
+        vector += contexts.vectors[rows[rows >= 0]].sum(axis=0)
+    known = vectors.any(axis=1)
+    firsts = starts[known][np.diff(units[known], prepend=-1) > 0]
+    documents = np.searchsorted(uses.corpus.document_starts, firsts, side="right") - 1
+    return by_unit(unit_rows(vectors), units.copy(), *labels), documents
+
+
+def _unexplained(sample: Sample, values: pl.Series, cut: int, whole: Floats) -> float:
+    """The share of the distance that remains within a column's values. 1 if that is unsure."""
+    if not 1 < values.n_unique() <= MOST_VALUES:
+        return 1
+    split = sample.split(values.str.to_lowercase().fill_null("").rank("dense").to_numpy())
+    split = split._replace(owners=runs(split.strata, split.owners))
+    distance, _, noise, variance, *_, units = moments(
+        split, (split.periods >= cut).astype(np.int64)
+    )
+    left, before = distance - noise, whole[0] - whole[2]
+    sure = units >= max(FEWEST_UNITS, whole[-1] / 10) and left + 2 * variance**0.5 < before
+    return float(left / before) if sure else 1
