@@ -13,7 +13,7 @@ METHODS = ("default", "schme")
 class Testing(Options):
     threshold: float | None = option(
         None,
-        "How many times the median effect a change must be (2); for schme, the vote (0.75).",
+        "The bar, in times the median word's effect (2); for schme, the vote (0.75).",
         minimum=0.0,
     )
     unit: str | None = option(
