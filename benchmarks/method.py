@@ -70,7 +70,7 @@ def judged(data, language, seed, ablations):
 
 
 def ranking(data):
-    rank(data, dict(islice(ABLATIONS.items(), 1)), SEEDS[:2])
+    rank(data, dict(islice(ABLATIONS.items(), 1)), SEEDS)
 
 
 def ablations(data):

@@ -85,7 +85,7 @@ def write_inputs(folder):
 def addresses_csv():
     """The start of each address, which keeps the examples quick."""
     table = addresses()
-    return table.assign(text=table["text"].str[:20_000]).to_csv(index=False)
+    return table.assign(text=table["text"].str[:8_000]).to_csv(index=False)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

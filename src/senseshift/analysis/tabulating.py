@@ -13,6 +13,7 @@ from senseshift.analysis.inputs.periods import Periods
 from senseshift.analysis.methods.interface import Measured, Trajectories
 from senseshift.analysis.results.record import MeasuredPeriod, Period, Record
 from senseshift.analysis.results.table import DISTANCE_COLUMNS, LEADING_COLUMNS, status
+from senseshift.change.inference.significance import LEVEL
 from senseshift.options.encoder import Pretrained
 from senseshift.options.reading import Timeline
 from senseshift.runtime.checkpoints import library_versions
@@ -67,7 +68,7 @@ def _listed(periods: Periods, measured: Measured) -> list[str]:
 
 
 def _change_points(found: Trajectories, periods: Sequence[Period]) -> list[pl.Expr]:
-    """Only a marked word gets a date."""
+    """Only a marked word gets a date. Any beyond noise keeps its cut, to be explained at."""
     years = pl.Series([period.first_year for period in periods], dtype=pl.Int64)
     labels = pl.Series([period.label for period in periods])
     gradual, shapes = pl.Series(found.gradual).fill_nan(None), {0: "abrupt", 1: "gradual"}
@@ -80,7 +81,9 @@ def _change_points(found: Trajectories, periods: Sequence[Period]) -> list[pl.Ex
         cuts = pl.Series([None] * len(gradual) if found.ranges is None else found.ranges[:, side])
         columns[f"change_point_{end}"] = years.gather(cuts.cast(pl.Int64))
         columns[f"change_period_{end}"] = labels.gather(cuts.cast(pl.Int64))
-    return [pl.when("changed").then(values).alias(name) for name, values in columns.items()]
+    differs = pl.col("changed") | (pl.col("q_value") <= LEVEL)
+    cut = pl.when(differs).then(pl.Series(found.cuts)).alias("cut")
+    return [*(pl.when("changed").then(values).alias(name) for name, values in columns.items()), cut]
 
 
 def trajectory_table(

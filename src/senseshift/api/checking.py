@@ -32,7 +32,7 @@ def check(corpus: Source, **options: Unpack[CheckKeywords]) -> dict[str, Any]:
     changes planted.
     """
     reading, training, testing, running = sort_options(options, *CHECK_GROUPS, Running)
-    settings = Settings(reading, Division(), training, Measuring(**vars(testing)))
+    settings = Settings(reading, Division(), training, Measuring(**vars(testing), no_quotes=True))
     with workspace(running, RESULT, None) as runtime, collect_notes() as notes:
         plan, work = default.plan(settings), runtime.work
 

@@ -125,6 +125,11 @@ class Part:
         return int(np.diff(self.spans).sum())
 
     @property
+    def text_count(self) -> int:
+        """The documents that have any tokens."""
+        return int(np.count_nonzero(np.diff(self.corpus.document_starts)[self.documents]))
+
+    @property
     def counts(self) -> Ints:
         """Uses of each word of the corpus."""
         return self._tallies[0]

@@ -128,6 +128,21 @@ def test_only_marked_words_are_dated_and_each_has_a_range(timeline):
     assert [row(timeline, "mouse")[f"change_point_{end}"] for end in ("low", "high")] == [1930] * 2
 
 
+def test_an_unmarked_word_is_still_explained_at_its_own_cut():
+    table = toy.decades().filter(pl.col("year") < 1940)
+    result = senseshift.timeline(table, by="year", every=10, seeds=1, threshold=1000, **toy.SMALL)
+    mouse = result.explain("mouse").to_dict()
+    assert (mouse["change_point"], mouse["cut"], mouse["neighbors"]["kept"]) == (None, 3, [])
+
+
+def test_one_author_in_several_genres_is_one_unit():
+    table = toy.decades().with_columns(author=pl.lit("A"), genre=pl.col("year") // 10 % 3)
+    options = {"unit": "author", "stratify": "genre", "seeds": 1, **toy.SMALL}
+    run = senseshift.timeline(table, by="year", every=10, **options).run
+    assert not run["tested"]
+    assert any("The test leaves out 80 documents" in text for text in run["warnings"])
+
+
 def test_a_gap_widens_the_range():
     gap = pl.when(pl.col("year") // 10 == 193).then(pl.col("text").str.replace_all(" mouse", ""))
     table = toy.decades().with_columns(text=gap.otherwise("text"))

@@ -165,6 +165,23 @@ def test_a_footer_is_shown_once_and_keeps_its_counts(tmp_path):
     assert not list(tmp_path.rglob("tokens.bin"))
 
 
+def test_a_short_footer_is_commoner_than_one_long_copy():
+    old = toy.texts(1, {})
+    new = [f"{text} Sent from my phone." for text in toy.texts(2, {})]
+    assert "40 times" in warning(compare([*old, old[0]], new), '"sent from my phone"')
+
+
+def test_copies_of_one_book_are_one_document():
+    result = compare(*([" ".join(texts)] * 3 for texts in (toy.old_texts(), toy.new_texts())))
+    assert (changed(result), result.run["units"]) == (["mouse"], "blocks of text")
+
+
+def test_check_quotes_no_text():
+    found = senseshift.check([f"{text} {LICENCE}" for text in toy.texts(1, {}, 80)], **QUICK)
+    assert "The commonest comes" in found["warnings"][0]
+    assert "copied freely" not in str(found)
+
+
 def test_the_same_passage_in_both_periods_is_no_change():
     drifted = [text.replace(" and ", " and also moreover ") for text in toy.texts(2, {})]
     sources = ([f"{text} {LICENCE}" for text in texts] for texts in (toy.texts(1, {}), drifted))

@@ -45,9 +45,9 @@ def _note_repeats(parts: Sequence[Part], found: Sequence[Ints], quoting: bool) -
     corpus, (starts, ends, origins) = parts[0].corpus, np.concatenate(found).T
     sentences = np.searchsorted(corpus.sentence_starts, origins, side="right") - 1
     sizes = ends - starts
-    # A set phrase comes most often, but a licence or a footer is what the user needs to see.
-    best = np.lexsort((sizes, np.bincount(sentences)[sentences], sizes >= 2 * SHINGLE))[-1]
-    alike = np.flatnonzero(sentences == sentences[best])
+    # Length counts up to a point, or a greeting would hide a licence that comes nearly as often.
+    best = np.bincount(sentences, np.minimum(sizes, 2 * SHINGLE)).argmax()
+    alike = np.flatnonzero(sentences == best)
     typical = alike[np.argsort(sizes[alike], kind="stable")[len(alike) // 2]]
     start, size, middle = starts[typical], sizes[typical], origins[typical] + sizes[typical] // 2
     times = 1 + ((origins <= middle) & (middle < origins + sizes)).sum()

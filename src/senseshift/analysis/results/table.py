@@ -16,7 +16,7 @@ RESERVED_COLUMNS = (
     *LEADING_COLUMNS,
     *("count_1", "count_2", "documents_1", "documents_2", "encoder_score", "noise"),
     *CONTEXTUAL,
-    *("change_point", "change_period", "shape", "control_effect", "control_percentile"),
+    *("change_point", "change_period", "shape", "cut", "control_effect", "control_percentile"),
     *("change_point_low", "change_point_high", "change_period_low", "change_period_high"),
     *TEST_COLUMNS,
 )
@@ -32,9 +32,9 @@ def beside(table: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:
 
 
 def cut_of(row: Mapping[str, Any], labels: Sequence[str]) -> int:
-    """The number of periods before a word's change; half of them where it has no date."""
+    """The number of periods before a word's change; half of them where none stands out."""
     label = row.get("change_period")
-    return labels.index(label) if label else len(labels) // 2
+    return labels.index(label) if label else row.get("cut") or len(labels) // 2
 
 
 def periods_around(

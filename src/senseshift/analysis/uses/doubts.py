@@ -25,9 +25,9 @@ def note_doubts(parts: Sequence[Part], scored_ids: Ints, drift: Sequence[float |
             f"{least.label}. Senses that are missing from the smaller one may be missing by chance."
         )
 
-    lengths = {part: part.token_count / len(part.documents) for part in parts}
+    lengths = {part: part.token_count / part.text_count for part in parts}
     least, *_, most = sorted(parts, key=lengths.__getitem__)
-    if (ratio := lengths[most] / lengths[least]) > LOPSIDED and len(most.documents) > 1:
+    if (ratio := lengths[most] / lengths[least]) > LOPSIDED and most.text_count > 1:
         note(
             f"The periods differ in kind: documents are {ratio:.0f} times as long in {most.label} "
             f"as in {least.label}."

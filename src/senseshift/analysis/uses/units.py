@@ -50,8 +50,8 @@ def _note_too_few(parts: Sequence[Part], sizes: Ints, name: str) -> None:
     if orders < FEW_PERMUTATIONS:
         note(
             f"There are only {total} units ({name}), so no p-value can be much under "
-            f"{1 / orders:.2g} and few or no words can be marked, whatever changed. Give more, "
-            "smaller documents."
+            f"{1 / orders:.2g} and few or no words can be marked, whatever changed. Give more "
+            "of them."
         )
     barred = [part.label for part, n in zip(parts[1:], fewer, strict=True) if n < FEWEST_UNITS]
     if barred and len(parts) > 2:
@@ -87,9 +87,9 @@ def _note_largest(parts: Sequence[Part], units: Units, options: Measuring) -> No
 
 def _undivided(parts: Sequence[Part]) -> list[Part]:
     if len(parts) == 2:
-        return [part for part in parts if len(part.documents) < FEWEST_UNITS]
+        return [part for part in parts if part.text_count < FEWEST_UNITS]
     # A few thin periods do a timeline no harm: the units on each side of a cut are pooled.
-    single = [part for part in parts if len(part.documents) == 1]
+    single = [part for part in parts if part.text_count == 1]
     return single if 2 * len(single) > len(parts) else []
 
 
@@ -124,16 +124,11 @@ def _units(
             "spans the periods. A p-value then speaks of these alone; the interval and the verdict "
             "still count each of them once."
         )
-    size = (pl.col("end") - pl.col("start")).sum().over("owner", "period", "stratum")
-    commonest = pl.col("stratum").sort_by("size", "start").last().over("owner", "period")
-    keys = "owner", "period", *["start"] * few
-    spans = (
-        (spans.with_columns(size=size).with_columns(commonest) if unit else spans)
-        .with_columns(pl.col("stratum").fill_null("").rank("dense"))
-        .with_columns(owner=pl.struct("stratum", "owner").rank("dense"))
-        .with_columns(unit=pl.struct(keys).rank("dense") - 1)
-        .sort("unit", "start")
-    )
+    spans = spans.with_columns(pl.col("stratum").fill_null("").rank("dense"))
+    if unit and stratify:
+        spans = _in_one_stratum(spans, unit, stratify)
+    keys = "stratum", "owner", "period", *["start"] * few
+    spans = spans.with_columns(unit=pl.struct(keys).rank("dense") - 1).sort("unit", "start")
     each = spans.unique("unit", keep="first", maintain_order=True)
     if stratify and each.group_by("stratum").agg(pl.col("period").n_unique())["period"].max() == 1:
         raise InputError(
@@ -142,6 +137,26 @@ def _units(
         )
     arrays = spans.select("start", "end", "unit"), each["period"], each["stratum"], each["owner"]
     return Units(*(np.array(values.to_numpy(), np.int64, order="C") for values in arrays))
+
+
+def _in_one_stratum(spans: pl.DataFrame, unit: str, stratify: str) -> pl.DataFrame:
+    """An owner in two strata would count twice, and one who moves would confuse them with time."""
+
+    def commonest(*keys: str) -> pl.Series:
+        sized = spans.with_columns(
+            size=(pl.col("end") - pl.col("start")).sum().over(*keys, "stratum")
+        )
+        return sized.select(
+            pl.col("stratum").sort_by("size", "start").last().over(keys)
+        ).to_series()
+
+    stays = (own := commonest("owner")) == commonest("owner", "period")
+    if moved := spans["document"].filter(~stays).n_unique():
+        note(
+            f"The test leaves out {moved:,} documents, from periods in which their {unit} wrote "
+            f"mainly in another {stratify} than usual."
+        )
+    return spans.with_columns(own).filter(stays)
 
 
 def _spans(part: Part, block: int | None) -> pl.DataFrame:

@@ -89,7 +89,7 @@ def _standard_score(moments: Floats, effect: Floats | float) -> Floats:
     )
     seen, supposed = distance - noise, effect * np.maximum(lengths - noise, 0)
     variance = np.maximum(var_distance - 2 * effect * covariance + effect**2 * var_lengths, 0)
-    slope = variance / np.maximum(distance, 1e-12)
+    slope = variance / (np.maximum(distance, noise) + 1e-12)
     deviations = (np.sqrt(slope * np.maximum(x, 0) + var_noise + 1e-12) for x in (seen, supposed))
     return np.asarray(2 * (seen - supposed) / sum(deviations))
 
