@@ -22,9 +22,10 @@ from senseshift.change.inference.drift import without_drift
 from senseshift.change.inference.effects import SHORTEST, effects, lengthened, moments, p_above
 from senseshift.change.inference.permutation import permute
 from senseshift.change.inference.samples import Sample
-from senseshift.change.inference.significance import ENOUGH, LEVEL, p_values, q_values
+from senseshift.change.inference.significance import ENOUGH, p_values, q_values
 from senseshift.change.inference.verdict import marked
 from senseshift.evaluation.simulation import split_at_random
+from senseshift.options.method import LEVEL
 from senseshift.options.reading import Reading
 from senseshift.options.training import Training
 from senseshift.runtime.checkpoints import Runtime

@@ -13,8 +13,8 @@ from senseshift.analysis.inputs.periods import Periods
 from senseshift.analysis.methods.interface import Measured, Trajectories
 from senseshift.analysis.results.record import MeasuredPeriod, Period, Record
 from senseshift.analysis.results.table import DISTANCE_COLUMNS, LEADING_COLUMNS, status
-from senseshift.change.inference.significance import LEVEL
 from senseshift.options.encoder import Pretrained
+from senseshift.options.method import LEVEL
 from senseshift.options.reading import Timeline
 from senseshift.runtime.checkpoints import library_versions
 from senseshift.runtime.errors import listing, note

@@ -7,6 +7,8 @@ from typing import Any
 from senseshift.options.fields import Options, WordList, option
 
 METHODS = ("default", "schme")
+LEVEL = 0.05
+"""The false discovery rate of every verdict."""
 
 
 @dataclass(frozen=True, kw_only=True)

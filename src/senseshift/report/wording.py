@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from senseshift.options.method import LEVEL
+
 STATUS = {
     "new": "New: not found at first, so there is no earlier meaning to compare.",
     "lost": "Lost: not found at the end, so there is no later meaning to compare.",
@@ -39,6 +41,8 @@ def verdict(word: Mapping[str, Any]) -> str:
             "; effect {effect:.2f} (95% interval {effect_low:.2f} to {effect_high:.2f}), "
             "p = {p_value:.2g}, q = {q_value:.2g}"
         ).format(**word)
+    if word["tested"] and not word["changed"] and word["q_value"] <= LEVEL:
+        text += ". It differs beyond noise, but is not shown to be above the bar"
     if word.get("control_effect") is not None:
         text += (
             ". Words of like frequency have a median effect of {control_effect:.2f}, and "

@@ -54,6 +54,7 @@ def test_a_marked_words_interval_is_above_0_and_its_effect_above_the_bar(result)
 def test_the_threshold_acts_where_the_median_effect_is_0():
     result = compare(toy.table(), **ERAS, threshold=390)
     assert (result.run["typical_effect"] < 0.001, changed(result)) == (True, [])
+    assert "not shown to be above the bar" in repr(result.explain("mouse"))
 
 
 def test_where_nothing_can_be_tested_nothing_is_marked():

@@ -16,8 +16,9 @@ from senseshift.change.inference.effects import (
 )
 from senseshift.change.inference.permutation import permute
 from senseshift.change.inference.samples import Sample, by_unit
-from senseshift.change.inference.significance import ENOUGH, LEVEL, draws_wanted, p_values, q_values
+from senseshift.change.inference.significance import ENOUGH, draws_wanted, p_values, q_values
 from senseshift.change.inference.verdict import marked
+from senseshift.options.method import LEVEL
 
 
 def sample(means, periods, weights=None, strata=None, owners=None):

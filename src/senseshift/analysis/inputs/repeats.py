@@ -63,7 +63,7 @@ def _note_repeats(parts: Sequence[Part], found: Sequence[Ints], quoting: bool) -
     quotation = f': "{words}{" …" * bool(size > QUOTED_TOKENS)}"' if quoting else ""
     note(
         f"{sizes.sum():,} tokens repeat earlier passages of their period, up to "
-        f"{most:.1%} in {max(shares, key=shares.__getitem__)}. Each passage counts once in a "
+        f"{most:.1%} in {max(shares, key=shares.__getitem__)!r}. Each passage counts once in a "
         f"period, unless you give --keep-repeats. The commonest comes {times:,} times, as in "
         f"{corpus.names[document]!r}{quotation}."
     )

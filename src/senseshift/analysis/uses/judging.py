@@ -8,8 +8,8 @@ from senseshift.analysis.uses.roles import Roles
 from senseshift.analysis.uses.testing import Tests
 from senseshift.change.inference.effects import p_above
 from senseshift.change.inference.samples import FEWEST_UNITS
-from senseshift.change.inference.significance import LEVEL
 from senseshift.change.inference.verdict import LEAST_TYPICAL, effect_bar, marked
+from senseshift.options.method import LEVEL
 from senseshift.runtime.arrays import Bools, Floats
 from senseshift.runtime.errors import note
 

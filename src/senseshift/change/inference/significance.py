@@ -9,9 +9,9 @@ import math
 
 import numpy as np
 
+from senseshift.options.method import LEVEL
 from senseshift.runtime.arrays import Bools, Floats, Ints
 
-LEVEL = 0.05
 ENOUGH = 10
 
 

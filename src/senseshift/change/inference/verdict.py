@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from senseshift.change.inference.significance import LEVEL, q_values
+from senseshift.change.inference.significance import q_values
+from senseshift.options.method import LEVEL
 from senseshift.runtime.arrays import Bools, Floats
 
 LEAST_TYPICAL = 0.005
