@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -100,6 +101,10 @@ def encoded(*sources, **options):
         with local_workers() as workers:
             corpus = encode(sources, Path(folder), Reading(**options), workers)
         yield corpus
+
+
+def within(parts, documents):
+    return [replace(part, documents=np.intersect1d(part.documents, documents)) for part in parts]
 
 
 def analyse(parts, work=None, **options):

@@ -1,6 +1,5 @@
-"""XLM-R base as an encoder: ranking, speed and senses; and static vectors pooled from BERT."""
+"""XLM-R base as an encoder: ranking and speed; and static vectors pooled from BERT."""
 
-import csv
 import logging
 import time
 
@@ -10,11 +9,9 @@ import torch
 import transformers
 from common import LANGUAGES, WIKIPEDIA, encoded, run_parts, semeval, table, timed
 from judgements import PAIRS, quality
-from sklearn.metrics import adjusted_rand_score
 
 import senseshift
 from senseshift.change.contextual import CONTEXTUAL
-from senseshift.change.senses import find_senses
 from senseshift.evaluation.gold import read_gold
 from senseshift.evaluation.metrics import spearman
 from senseshift.evaluation.wordpairs import read_pairs
@@ -29,7 +26,6 @@ from senseshift.spaces.training import vocabulary
 
 MODEL = "FacebookAI/xlm-roberta-base"
 BERT = "google-bert/bert-base-uncased"
-GRAPHS = "usage-graphs/dwug_en"
 
 
 def ranking(data):
@@ -115,32 +111,6 @@ def speed(data):
     table("Encoding", headers, [row])
 
 
-def senses(data):
-    result = senseshift.compare(data / GRAPHS, encoder=MODEL)
-    rows = []
-    for word, uses in result._explainer.uses(result.run["settings"]["targets"]).items():
-        with (data / GRAPHS / "clusters" / f"{word}.csv").open(encoding="utf-8") as stream:
-            human = dict(csv.reader(stream, delimiter="\t"))
-        truth = np.array([int(human[uses.quote(n)["name"]]) for n in range(len(uses.rows))])
-        found = [
-            truth * 0,
-            find_senses(uses.vectors[None])[0],
-            np.array([row["sense"] for row in uses.rows]),
-        ]
-        # −1 marks uses that the annotators could not place.
-        rows.append(
-            [
-                word,
-                *(adjusted_rand_score(truth[truth >= 0], labels[truth >= 0]) for labels in found),
-            ]
-        )
-    rows.append(["Mean", *np.mean([row[1:] for row in rows], axis=0)])
-    table("Adjusted Rand index", ["Word", "One cluster", "Without an encoder", "XLM-R"], rows)
-    plane = result.explain("plane_nn").to_dict()["senses"]
-    rows = [[*sense["shares"], sense["fate"], ", ".join(sense["words"])] for sense in plane]
-    table("The senses of plane", ["Earlier", "Later", "Change", "Collocates"], rows)
-
-
 def pooled(data):
     """Static vectors from BERT, for those words of the Wikipedia sample that people have judged."""
     pairs = (pair for name in PAIRS.values() for pair in read_pairs(data / "relatedness" / name))
@@ -159,4 +129,4 @@ def pooled(data):
 
 if __name__ == "__main__":
     logging.disable()
-    run_parts(__doc__, ranking, speed, senses, pooled)
+    run_parts(__doc__, ranking, speed, pooled)

@@ -80,7 +80,8 @@ def drawn(pair, shares, sizes, random):
 
 
 def measure(samples, floor):
-    return lengthened(np.array([moments(s, s.periods) for s in samples]), floor)
+    median_word = np.array([[0, floor / SHORTEST, 0]])
+    return lengthened(np.array([moments(s, s.periods) for s in samples]), median_word)
 
 
 def coverage(data):

@@ -2,7 +2,6 @@
 
 import logging
 from contextlib import ExitStack
-from dataclasses import replace
 from itertools import combinations, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +9,7 @@ from unittest import mock
 
 import numpy as np
 import polars as pl
-from common import LANGUAGES, WIKIPEDIA, analyse, encoded, run_parts, semeval, table
+from common import LANGUAGES, WIKIPEDIA, analyse, encoded, run_parts, semeval, table, within
 from scipy.stats import spearmanr
 from sklearn.cluster import KMeans
 from sklearn.decomposition import TruncatedSVD
@@ -42,7 +41,7 @@ ABLATIONS = {
     "Drift left in": (
         {},
         {
-            "methods.default.measure_drift": lambda *given: (
+            "methods.scanning.measure_drift": lambda *given: (
                 measure_drift(*given).mean(0)[None].repeat(2, 0)
             )
         },
@@ -115,10 +114,6 @@ def five_million(corpus, random):
     """Articles drawn at random up to five million tokens."""
     order = random.permutation(corpus.document_count)
     return np.sort(order[np.cumsum(np.diff(corpus.document_starts)[order]) < 5_000_000])
-
-
-def within(parts, documents):
-    return [replace(part, documents=np.intersect1d(part.documents, documents)) for part in parts]
 
 
 def alarms(parts, scores):

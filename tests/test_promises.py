@@ -60,6 +60,7 @@ def interface(*results):
         yield from (f"{kind}: {column} {dtype}" for column, dtype in result.table.schema.items())
         yield from (f"{kind}: run.json {key}" for key in result.run)
         yield from (f"{kind}: explain {key}" for key in result.explain("mouse").to_dict())
+        yield from (f"senses: {c} {t}" for c, t in result.senses.schema.items())
         if result.trajectories is not None:
             yield from (f"trajectories: {c} {t}" for c, t in result.trajectories.schema.items())
 

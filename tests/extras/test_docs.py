@@ -15,7 +15,7 @@ import toy
 from xopen import xopen
 
 import senseshift
-from senseshift.analysis.methods import default
+from senseshift.analysis.methods import scanning
 from senseshift.analysis.vectors import models
 from senseshift.cli.comparing import addresses
 
@@ -92,7 +92,7 @@ def addresses_csv():
 def test_examples_run(page, run, addresses_csv, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(models, "epochs_for", lambda tokens: 1)
-    monkeypatch.setattr(default, "seeds_for", lambda training, tokens: 1)
+    monkeypatch.setattr(scanning, "seeds_for", lambda training, tokens: 1)
     names = {"senseshift": senseshift} | (write_inputs(tmp_path) if page.stem == "inputs" else {})
     for language, block in BLOCK.findall(page.read_text("utf-8")):
         for line in [block] if language == "python" else block.replace("\\\n", "").splitlines():

@@ -1,14 +1,13 @@
 import csv
+import re
 import shutil
 
-import numpy as np
 import polars as pl
 import pytest
 import toy
 
 import senseshift
 from senseshift import InputError
-from senseshift.change.senses import find_senses, gained_or_lost
 
 FARM, OFFICE = (set(toy.WORDS[topic]) for topic in ("farm", "office"))
 
@@ -54,20 +53,43 @@ def test_senses_gained_and_lost(result):
     assert len(result.explain("ship").to_dict()["senses"]) == 1
 
 
-@pytest.mark.parametrize("count", [1, 2, 3])
-def test_the_number_of_senses_is_chosen(count):
-    truth = np.repeat(np.arange(count), [60, 40, 20][:count])
-    vectors = np.eye(30)[truth] + np.random.default_rng(0).normal(0, 0.15, (len(truth), 30))
-    assert np.array_equal(find_senses(np.array([vectors, vectors[::-1]])), [truth, truth[::-1]])
+def test_the_table_of_senses(result, result_folder):
+    senses = pl.read_parquet(result_folder / "senses.parquet")
+    assert senses.equals(result.senses)
+    assert set(result.table.filter(status="scored")["word"]) <= set(senses["word"])
+    totals = senses.group_by("word", "period").agg(pl.sum("share"))["share"]
+    assert totals.to_numpy() == pytest.approx(1)
+    assert senses["share"].is_between(senses["share_low"], senses["share_high"]).all()
+    assert (senses["share_high"] > senses["share_low"]).all()
+    gained = senses.filter(word="mouse", change="gained")
+    assert gained.select("period", "share").rows() == [("..1899", 0), ("1900..", 1)]
+    assert set(gained["name"][0].split(", ")) <= OFFICE
+    assert gained["uses"][1] >= 100
 
 
-@pytest.mark.parametrize(
-    ("before", "after", "size", "change"),
-    [(0, 20, 100, "gained"), (0, 2, 10, None), (20, 1, 100, "lost")],
-)
-def test_a_sense_needs_evidence_to_be_gained(before, after, size, change):
-    senses = np.concatenate([np.arange(size) < count for count in (before, after)]).astype(int)
-    assert gained_or_lost(senses, np.arange(2 * size) >= size) == [None, change]
+def test_the_shares_come_first(run, result_folder):
+    printed = " ".join(run("explain", result_folder, "mouse").out.split())
+    sentence = re.search(r"was 0% of uses \(0–\d+\) in .*?, and 100% \(\d+–100\) in", printed)
+    assert sentence.start() < printed.index("per million")
+    page = (result_folder / "report.html").read_text("utf-8")
+    assert page.index(sentence.group()) < page.index("<h4>Neighbours")
+    assert "changed in usage" in page
+
+
+def test_a_sense_is_gained_at_a_date(run, timeline):
+    changes = timeline.senses.filter(word="mouse").select("change", "change_period").unique()
+    assert sorted(changes.rows()) == [("gained", "1930..1939"), ("lost", "1930..1939")]
+    assert "gained in 1930–1939" in timeline.explain("mouse")._repr_html_()
+
+
+def test_typical_uses_stay_out_of_the_random_sample(tmp_path, monkeypatch):
+    monkeypatch.setattr("senseshift.analysis.results.findings.FEATURED", 0)
+    result = senseshift.compare(toy.old_texts(), toy.new_texts(), output=tmp_path, **toy.SMALL)
+    uses = pl.read_parquet(tmp_path / "uses.parquet").filter(word="mouse")
+    assert uses["drawn"].sum() == 30 < len(uses)
+    result.explain("mouse").export_uses(tmp_path / "uses.csv")
+    assert len((tmp_path / "uses.csv").read_text("utf-8").splitlines()) == 31
+    assert all(len(sense["examples"]) == 2 for sense in result.explain("mouse").to_dict()["senses"])
 
 
 def test_a_moved_folder_explains_alike(run, result, result_folder, tmp_path):
@@ -121,7 +143,7 @@ def test_uses_for_annotation(result, tmp_path):
     result.explain("mouse").export_uses(tmp_path / "uses.csv")
     lines = (tmp_path / "uses.csv").read_text().splitlines()
     uses = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
-    assert len({use["identifier"] for use in uses}) == len(uses) == 200
+    assert len({use["identifier"] for use in uses}) == len(uses) >= 200
     for use in uses:
         assert use["context"][slice(*map(int, use["indexes_target_token"].split(":")))] == "mouse"
         assert use["grouping"] == ("1" if int(use["date"]) < 1900 else "2")
@@ -144,7 +166,9 @@ def test_no_quotes_leaves_no_running_text(tmp_path):
         "document",
         "context",
         "sense",
-        "sense_change",
+        "unit",
+        "drawn",
+        "typicality",
     }
     assert {path.name.split("-")[0] for path in (tmp_path / "work").glob("*-*")} <= {
         "model",
@@ -152,6 +176,7 @@ def test_no_quotes_leaves_no_running_text(tmp_path):
         "test",
         "retest",
         "repeats",
+        "collocates",
         "senses",
     }
     assert "<blockquote" not in (tmp_path / "report.html").read_text("utf-8")
@@ -163,6 +188,6 @@ def test_no_quotes_leaves_no_running_text(tmp_path):
 def test_senses_are_stored_and_not_found_anew(result_folder, monkeypatch):
     uses = pl.read_parquet(result_folder / "uses.parquet")
     assert uses["sense"].null_count() == 0
-    assert set(uses.filter(word="mouse")["sense_change"]) == {"gained", "lost"}
-    monkeypatch.delattr("senseshift.analysis.results.senses.find_senses")
+    monkeypatch.delattr("senseshift.analysis.results.background.find_senses")
+    monkeypatch.delattr("senseshift.analysis.results.findings.sense_table")
     assert len(senseshift.load(result_folder).explain("mouse").to_dict()["senses"]) == 2

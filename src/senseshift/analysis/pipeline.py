@@ -22,13 +22,13 @@ def analyse(sources: Sequence[Any], settings: Settings, runtime: Runtime) -> Fin
     with collect_notes() as warnings:
         inputs = open_inputs(sources, settings)
         plan = method.plan(inputs.settings)
-        encoder = open_encoder(settings.encoder)  # a wrong name shows before the long work
+        encoder = open_encoder(plan.settings.encoder)  # a wrong name shows before the long work
         periods = read_periods(inputs, plan.targets, runtime)
         measured = method.measure(periods, plan, runtime)
         ranking = rank_words(periods, measured)
         evidence, second_vote = gather(periods, measured, ranking, encoder, runtime)
     return Findings(
-        record=record_of(inputs, periods, measured, second_vote.options, warnings),
+        record=record_of(inputs, periods, measured, encoder, warnings),
         table=beside(ranking, second_vote.scores),
         votes=beside(measured.votes, second_vote.votes),
         trajectories=trajectory_table(ranking, periods, measured),

@@ -4,6 +4,7 @@ import platform
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -11,13 +12,16 @@ import polars as pl
 from senseshift.analysis.inputs.opening import Inputs
 from senseshift.analysis.inputs.periods import Periods
 from senseshift.analysis.methods.interface import Measured, Trajectories
-from senseshift.analysis.results.record import MeasuredPeriod, Period, Record
+from senseshift.analysis.results.record import EncoderFacts, MeasuredPeriod, Period, Record
 from senseshift.analysis.results.table import DISTANCE_COLUMNS, LEADING_COLUMNS, status
 from senseshift.options.encoder import Pretrained
 from senseshift.options.method import LEVEL
 from senseshift.options.reading import Timeline
 from senseshift.runtime.checkpoints import library_versions
 from senseshift.runtime.errors import listing, note
+
+if TYPE_CHECKING:
+    from senseshift.spaces.encoders.encoder import Encoder
 
 
 def rank_words(periods: Periods, measured: Measured) -> pl.DataFrame:
@@ -109,8 +113,9 @@ def trajectory_table(
 
 
 def record_of(
-    inputs: Inputs, periods: Periods, measured: Measured, encoder: Pretrained, warnings: list[str]
-) -> Record:
+    inputs: Inputs, periods: Periods, measured: Measured, encoder: "Encoder | None",
+    warnings: list[str],
+) -> Record:  # fmt: skip
     return Record(
         command="timeline" if isinstance(measured.settings.division, Timeline) else "compare",
         periods=[
@@ -119,8 +124,9 @@ def record_of(
         ],
         verdict=measured.verdict,
         subjects=measured.subjects,
+        encoder=EncoderFacts(encoder.revision, measured.familiarity) if encoder else None,
         landmark_count=measured.landmark_count,
-        settings=replace(measured.settings, encoder=encoder),
+        settings=replace(measured.settings, encoder=encoder.settled if encoder else Pretrained()),
         warnings=warnings,
         trained=bool(periods.parts),
         inputs=inputs.descriptions,

@@ -8,7 +8,7 @@ import polars as pl
 
 from senseshift.analysis.inputs.periods import periods_of
 from senseshift.analysis.inputs.repeats import without_repeats
-from senseshift.analysis.methods import default
+from senseshift.analysis.methods.known import METHODS
 from senseshift.api.workspace import workspace
 from senseshift.corpus.encoded import Part
 from senseshift.corpus.encoding import encode
@@ -20,24 +20,29 @@ from senseshift.options.method import Measuring
 from senseshift.options.reading import Division
 from senseshift.options.running import Running
 from senseshift.options.settings import CHECK_GROUPS, Settings
-from senseshift.runtime.errors import collect_notes
+from senseshift.runtime.errors import InputError, collect_notes
 from senseshift.runtime.storage import RESULT
 
 
 @takes(*CHECK_GROUPS, Running)
 def check(corpus: Source, **options: Unpack[CheckKeywords]) -> dict[str, Any]:
-    """Measure the default method on a corpus: its false alarms, and the changes that it can find.
+    """Measure a method on a corpus: its false alarms, and the changes that it can find.
 
     The corpus is split at random into halves, which are compared as they are and then with
     changes planted.
     """
-    reading, training, testing, running = sort_options(options, *CHECK_GROUPS, Running)
-    settings = Settings(reading, Division(), training, Measuring(**vars(testing), no_quotes=True))
+    reading, training, testing, encoder, running = sort_options(options, *CHECK_GROUPS, Running)
+    if testing.method == "schme":
+        raise InputError("SChME tests nothing, so it has no false alarms to count. Choose another.")
+    if encoder.encoder and testing.method == "default":
+        raise InputError("--encoder alters no verdict of the default method. Add --method senses.")
+    measuring, method = Measuring(**vars(testing), no_quotes=True), METHODS[testing.method]
+    settings = Settings(reading, Division(), training, measuring, encoder)
     with workspace(running, RESULT, None) as runtime, collect_notes() as notes:
-        plan, work = default.plan(settings), runtime.work
+        plan, work = method.plan(settings), runtime.work
 
         def analyse(parts: Sequence[Part]) -> pl.DataFrame:
-            return default.measure(periods_of(parts, parts), plan, runtime).scores
+            return method.measure(periods_of(parts, parts), plan, runtime).scores
 
         encoded = encode([corpus], work / "corpus", reading, runtime.workers)
         random = np.random.default_rng(training.seed)

@@ -42,6 +42,12 @@ class Result:
         return None if trajectories is None else trajectories.clone()
 
     @property
+    def senses(self) -> pl.DataFrame | None:
+        """For a comparison of corpora, a row for each scored word's senses in each period."""
+        evidence = self._findings.evidence
+        return None if not evidence or evidence.senses is None else evidence.senses.clone()
+
+    @property
     def spaces(self) -> tuple[Space, ...]:
         """Each period's space, aligned with the others."""
         return tuple(self._findings.spaces)

@@ -8,7 +8,7 @@ from senseshift.corpus.occurrences import windows
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.compiled import summing_kernel
 
-SMOOTHING = 0.001
+SMOOTHING, FULL_CONTEXT = 0.001, 8
 
 
 class Contexts(NamedTuple):
@@ -22,6 +22,11 @@ class Contexts(NamedTuple):
 def rarity_weights(frequencies: Floats) -> Floats:
     """Smooth inverse frequency (Arora, Liang and Ma 2017): common words say little about a use."""
     return SMOOTHING / (SMOOTHING + frequencies)
+
+
+def fullness(context_sizes: Ints) -> Floats:
+    """Up to 1. A use with few words around it, such as a heading, is a poor example."""
+    return np.minimum(context_sizes / FULL_CONTEXT, 1)
 
 
 def use_vectors(contexts: Contexts, positions: Ints) -> Floats:

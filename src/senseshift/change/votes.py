@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import expit, ndtr, ndtri
 
 from senseshift.runtime.arrays import Bools, Floats
 
-FEWEST_TO_FIT = 100
+FEWEST_TO_FIT, SMOOTHING = 100, 0.25
+HIGH_P, CLEAR_Z = 0.75, 3
 
 
 def vote(values: Floats, among: Floats | None = None) -> Floats:
@@ -16,6 +17,14 @@ def vote(values: Floats, among: Floats | None = None) -> Floats:
     known = np.sort(among[~np.isnan(among)])
     shares = np.searchsorted(known, values, side="right") / max(len(known), 1)
     return np.where(np.isnan(values), np.nan, shares)
+
+
+def smooth_vote(values: Floats, among: Floats) -> Floats:
+    """The same by a smoothed CDF, so that few words can rank many without ties."""
+    known = among[~np.isnan(among)]
+    width = SMOOTHING * known.std() + 1e-9 if len(known) else 1
+    shares = (expit((values - value) / width) for value in known)
+    return np.asarray(sum(shares, values * 0) / max(len(known), 1))
 
 
 def soft_vote(votes: Iterable[Floats]) -> Floats:
@@ -44,3 +53,13 @@ def beyond_rarity(values: Floats, counts: Sequence[Floats], among: Bools) -> Flo
 def evidence(z: Floats, p_cutoff: float) -> Floats:
     """From 0 to 1, and ½ at the z that a discovery needs: it holds back the doubtful words."""
     return np.asarray(ndtr(z + ndtri(p_cutoff)))
+
+
+def benefit_of_doubt(z: Floats, p_of_many: Floats) -> Floats:
+    """From 0 to 1. Thin evidence holds a word back, the more so the fewer words differ at all.
+
+    The share that do not differ shows in the high p-values (Storey 2002).
+    """
+    known = p_of_many[~np.isnan(p_of_many)]
+    alike = min(np.mean(known > HIGH_P) / (1 - HIGH_P), 1) if len(known) else 0
+    return np.asarray(1 - alike * ndtr(CLEAR_Z - np.nan_to_num(z)))

@@ -78,7 +78,8 @@ def demo(
         with save_texts.open("x", encoding="utf-8", newline="") as stream:
             addresses().to_csv(stream, index=False)
         return
-    compare(addresses(), output, None, top, json, by="year", periods=DEMO_PERIODS, **options)
+    options |= {"by": "year", "periods": DEMO_PERIODS, "language": "en"}
+    compare(addresses(), output, None, top, json, **options)
 
 
 def addresses() -> Any:

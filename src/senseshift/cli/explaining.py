@@ -50,6 +50,7 @@ def explain(
 def _print(word: Mapping[str, Any]) -> None:
     say(word["word"], "bold")
     say(wording.verdict(word))
+    _print_senses(word)
     out.print()
     _print_periods(word)
     if word["signals"]:
@@ -69,12 +70,18 @@ def _print(word: Mapping[str, Any]) -> None:
             _list("neighbours", period["neighbors"])
             _list("set apart by", period["collocates"])
             _quotes(period["examples"])
-    if len(word["senses"]) == 1:
-        _heading("The sampled uses do not fall into distinct senses.")
-    for number, sense in enumerate(word["senses"] if len(word["senses"]) > 1 else (), 1):
-        _heading(f"Sense {number}" + (f" ({sense['fate']})" if sense["fate"] else ""))
-        shares = zip(word["periods"], sense["shares"], strict=True)
-        _list("share", [f"{share:.0%} in {p['name']}" for p, share in shares if share is not None])
+
+
+def _print_senses(word: Mapping[str, Any]) -> None:
+    if sentence := wording.shift(word):
+        out.print()
+        say(sentence)
+    periods = word["periods"]
+    for sense in word["senses"] if len(word["senses"]) > 1 else ():
+        change = wording.sense_change(sense, periods)
+        _heading(f"Sense “{sense['name']}”" + f" ({change})" * bool(change))
+        known = [n for n, share in enumerate(sense["shares"]) if share is not None]
+        _list("share", [f"{wording.share(sense, n)} in {periods[n]['name']}" for n in known])
         _list("collocates", sense["words"])
         _quotes(sense["examples"])
 

@@ -8,7 +8,7 @@ from senseshift.analysis.results.findings import ranked
 from senseshift.analysis.results.table import periods_around
 from senseshift.api.result import Result
 from senseshift.cli.console import out, print_json, print_table, say
-from senseshift.report.wording import date
+from senseshift.report.wording import date, grown, share
 
 NEIGHBORS, LISTED = 4, 8
 FACTS = ("tokens", "repeated_tokens", "documents", "drift")
@@ -41,9 +41,18 @@ def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
     out.print()
     score = "encoder_score" if "encoder_score" in scored.columns else "score"
     ends = [f"in {name}" for name in names] if len(names) == 2 else ["before", "after"]
+    headers, detail = [f"near it {end}" for end in ends], _near
+    if run.get("measure") == "senses":
+        headers, detail = (
+            ["sense that grew most", *(ends if len(names) == 2 else ["at first", "at last"])],
+            _grown_sense,
+        )
     print_table(
-        ["#", "word", score, "changed", *(f"near it {end}" for end in ends)],
-        [_line(n, row, score, result) for n, row in enumerate(rows, 1)],
+        ["#", "word", score, "changed", *headers],
+        [
+            [number, row["word"], row[score], _verdict(row), *detail(row, result)]
+            for number, row in enumerate(rows, 1)
+        ],
     )
     if "control_effect" in scored.columns:
         out.print()
@@ -63,12 +72,21 @@ def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
     say(f"Open {folder / 'report.html'} for the evidence. The table is in {folder / 'changes.csv'}")
 
 
-def _line(number: int, row: Mapping[str, Any], score: str, result: Result) -> list[object]:
-    verdict = "no" if not row["changed"] else date(row, "") if row.get("change_period") else "yes"
+def _verdict(row: Mapping[str, Any]) -> str:
+    return "no" if not row["changed"] else date(row, "") if row.get("change_period") else "yes"
+
+
+def _near(row: Mapping[str, Any], result: Result) -> list[str | None]:
     labels = [period["label"] for period in result.run["periods"]]
     around = periods_around(row, labels, result.spaces)
-    near = (None if p is None else ", ".join(row["neighbors"][p]) for p in around)
-    return [number, row["word"], row[score], verdict, *near]
+    return [None if p is None else ", ".join(row["neighbors"][p]) for p in around]
+
+
+def _grown_sense(row: Mapping[str, Any], result: Result) -> list[str | None]:
+    if row["senses"] < 2:
+        return ["(one sense)", None, None]
+    sense, first, last = grown(result.explain(row["word"], examples=0).to_dict()["senses"])
+    return [sense["name"], share(sense, first), share(sense, last)]
 
 
 def _neighbors(result: Result, word: str) -> list[list[str]]:

@@ -1,4 +1,4 @@
-"""How well the default method works on one corpus, with no change and with planted changes."""
+"""How well a method works on one corpus, with no change and with planted changes."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise

@@ -66,8 +66,31 @@ def plant(
             tokens[own[: change.dropped]] = part.counts.argmax()
             tokens[foreign[: change.taken]] = change.word
     tokens.flush()
+    _rewrite_text(source, tokens, folder)
     copy = Corpus(folder, source)
     return [Part(copy, part.label, part.documents) for part in parts]
+
+
+def _rewrite_text(source: Corpus, tokens: Ints, folder: Path) -> None:
+    """An encoder reads the sentences, so those must hold the planted words too."""
+    altered = np.flatnonzero(tokens != source.tokens)
+    sentences = np.searchsorted(source.sentence_starts, altered, side="right") - 1
+    spans, growth = source.token_spans.astype(np.int64), np.zeros_like(source.text_starts)
+    done = 0
+    with (folder / "text.bin").open("wb") as text:
+        for position, sentence in zip(altered, sentences, strict=True):
+            start, end = source.text_starts[sentence] + source.token_spans[position]
+            if start < done:  # the parts of one written word share their place
+                continue
+            word = source.words[tokens[position]].encode()
+            text.write(source.text[done:start].tobytes() + word)
+            done, longer = end, len(word) - (end - start)
+            own = spans[slice(*source.sentence_starts[sentence : sentence + 2])]
+            own[own >= spans[position, 1]] += longer
+            growth[sentence + 1] += longer
+        text.write(source.text[done:].data)
+    spans.astype(source.token_spans.dtype).tofile(folder / "token_spans.bin")
+    (source.text_starts + np.cumsum(growth)).tofile(folder / "text_starts.bin")
 
 
 def _positions(part: Part, words: Sequence[int]) -> Ints:

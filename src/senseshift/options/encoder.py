@@ -20,7 +20,9 @@ class Pretrained(Options):
         metavar="NAME",
     )
     encoder_layer: int | None = option(
-        None, "The layer that is read; by default two thirds up, or a sixth for train.", minimum=0
+        None,
+        "The highest layer that is read; by default 2/3 up, 5/6 for senses, 1/6 for train.",
+        minimum=0,
     )
     mark_target: bool = option(
         False,
@@ -30,11 +32,17 @@ class Pretrained(Options):
     precision: str = option("auto", "The arithmetic; auto picks the fastest.", choices=PRECISIONS)
     device: str | None = option(None, "cpu, cuda or mps; by default the fastest.", metavar="NAME")
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def refuse_unused(self) -> None:
         for declared in fields(self) if self.encoder is None else ():
             if getattr(self, declared.name) != declared.default:
                 raise InputError(f"{flag(declared.name)} has an effect only with --encoder.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SenseEncoder(Pretrained):
+    """An encoder that reads whole passages, for `--method senses`."""
+
+    default_depth: ClassVar[float] = 5 / 6  # the top layers serve the task that it was trained on
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,3 +55,7 @@ class Pooling(Pretrained):
     contexts: int = option(
         10, "Sentences to average a word over; 0 encodes the word alone.", minimum=0, maximum=10_000
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.refuse_unused()

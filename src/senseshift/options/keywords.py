@@ -18,6 +18,7 @@ class ReadingKeywords(TypedDict, total=False):
     layer: str | None
     pos: bool
     vertical_columns: str | None
+    language: str | None
     keep_case: bool
     fold_historical: bool
     lemmatize: str | None
@@ -61,7 +62,8 @@ class DivisionKeywords(TypedDict, total=False):
     groups: str | Sequence[str] | None
 
 
-class CheckKeywords(TrainingKeywords, total=False):
+class CheckKeywords(TrainingKeywords, EncoderKeywords, total=False):
+    method: str
     threshold: float | None
     unit: str | None
     stratify: str | None
@@ -69,8 +71,7 @@ class CheckKeywords(TrainingKeywords, total=False):
     seeds: int | None
 
 
-class CompareKeywords(CheckKeywords, DivisionKeywords, EncoderKeywords, total=False):
-    method: str
+class CompareKeywords(CheckKeywords, DivisionKeywords, total=False):
     targets: WordList | None
     only_targets: bool
     signals: str | Sequence[str | Callable[[Any], Any]] | None

@@ -6,13 +6,18 @@ from typing import Any
 
 from senseshift.options.fields import Options, WordList, option
 
-METHODS = ("default", "schme")
+METHODS = ("default", "senses", "schme")
 LEVEL = 0.05
 """The false discovery rate of every verdict."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Testing(Options):
+    method: str = option(
+        "default",
+        "What is measured: usage by default, or senses, with an encoder.",
+        choices=METHODS,
+    )
     threshold: float | None = option(
         None,
         "The bar, in times the median word's effect (2); for schme, the vote (0.75).",
@@ -32,7 +37,6 @@ class Testing(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class Measuring(Testing):
-    method: str = option("default", "How change is measured.", choices=METHODS)
     targets: WordList | None = option(
         None, "Words to score and show even when rare, one a line.", metavar="FILE"
     )

@@ -1,5 +1,6 @@
 """Options for reading a corpus and dividing it."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from senseshift.options.fields import FilePath, Options, option
 from senseshift.runtime.errors import InputError
 
+_LANGUAGE = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
 FORMATS = ("text", "csv", "xlsx", "jsonl", "parquet", "conllu", "vertical", "tei", "uses")
 
 
@@ -35,6 +37,9 @@ class Reading(Options):
     vertical_columns: str | None = option(
         None, "The columns of a vertical file, such as word,lemma,pos", metavar="NAMES"
     )
+    language: str | None = option(
+        None, "The texts' language, such as en or de. It picks the encoder.", metavar="CODE"
+    )
     keep_case: bool = option(False, "Tell Polish from polish.")
     fold_historical: bool = option(False, "Modernise the long s, ligatures and old umlauts.")
     lemmatize: str | None = option(
@@ -46,11 +51,20 @@ class Reading(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.language is not None and not _LANGUAGE.fullmatch(str(self.language)):
+            raise InputError(
+                f"--language takes a code such as en, de or pt-BR, not {self.language!r}."
+            )
         if self.lemmatize and self.annotated:
             raise InputError(
                 "--lemmatize is for plain words, and --layer lemma and --pos read a corpus's own "
                 "annotation. Give one or the other."
             )
+
+    @property
+    def language_code(self) -> str:
+        """Without its region, and empty if no option tells the language."""
+        return re.split("[-_]", (self.language or self.lemmatize or "").lower())[0]
 
     @property
     def annotated(self) -> bool:

@@ -11,7 +11,7 @@ from senseshift.options.training import Training
 
 GROUPS = (Reading, Division, Training, Measuring, Pretrained)
 TIMELINE_GROUPS = (Reading, Timeline, Training, Measuring, Pretrained)
-CHECK_GROUPS = (Reading, Training, Testing)
+CHECK_GROUPS = (Reading, Training, Testing, Pretrained)
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,8 @@ def write_uses(word: str, uses: Quotations, path: Path) -> None:
         raise InputError(f"{path} exists and is not a file of uses. Choose another name.")
     lines = [header]
     for number, period in enumerate(uses.periods):
+        if not uses.rows[number]["drawn"]:
+            continue
         use = uses.quote(number)
         before = _as_text(use["before"] + use["form"]).removesuffix(use["form"])
         context, year = before + use["form"] + use["after"], parse_year(use["date"] or "")

@@ -82,6 +82,7 @@ class Explainer:
                     ],
                     "periods": periods,
                     **self._move(word, near, *around),
+                    "measure": findings.record.verdict.measure,
                     "senses": uses[word].senses() if word in uses else [],
                 }
             )
@@ -99,8 +100,12 @@ class Explainer:
     def uses(self, words: Sequence[str]) -> dict[str, Quotations]:
         if self.findings.evidence is None:
             return {}
-        tables = self.findings.uses_of(words).partition_by("word")
-        return {table["word"][0]: Quotations(table, self.findings) for table in tables}
+        uses = self.findings.uses_of(words)
+        senses = self.findings.senses_of(uses).partition_by("word", as_dict=True)
+        return {
+            word: Quotations(own, senses[word,], self.findings)
+            for (word,), own in uses.partition_by("word", as_dict=True).items()
+        }
 
     def _period(
         self, number: int, row: dict[str, Any], trajectory: list[dict[str, Any]]

@@ -18,6 +18,8 @@ REFERENCES = (
     "Besag, J. and Clifford, P. (1991). Sequential Monte Carlo p-values. Biometrika 78(2).",
     "Gruppi, M., Adalı, S. and Chen, P.-Y. (2020). SChME at SemEval-2020 Task 1: a model ensemble "
     "for detecting lexical semantic change. Proceedings of SemEval-2020.",
+    "Korn, E. and Graubard, B. (1998). Confidence intervals for proportions with small expected "
+    "number of positive counts estimated from survey data. Survey Methodology 24(2).",
     "Mikolov, T., Sutskever, I., Chen, K., Corrado, G. and Dean, J. (2013). Distributed "
     "representations of words and phrases and their compositionality. Advances in Neural "
     "Information Processing Systems 26.",
@@ -25,6 +27,8 @@ REFERENCES = (
     "representation. Proceedings of EMNLP 2014.",
     "Schönemann, P. (1966). A generalized solution of the orthogonal Procrustes problem. "
     "Psychometrika 31(1).",
+    "Ward, J. (1963). Hierarchical grouping to optimize an objective function. Journal of the "
+    "American Statistical Association 58(301).",
 )
 
 
@@ -47,30 +51,50 @@ def methods(run: Record) -> tuple[str, list[str]]:
         f"{run.landmark_count:,} {kind} words. The signals ({signals}) "
         "voted by their empirical distributions (Gruppi, Adalı and Chen 2020)."
     )
+    if by_senses := run.verdict.measure == "senses":
+        parts.append(_senses(run))
     if run.verdict.tested:
-        within = f" within each {options.stratify}" if options.stratify else ""
-        search = ", searching for the best date anew each time" if len(earlier) > 1 else ""
-        parts.append(
-            "Each use of a word was represented by the words around it in a space trained on all "
-            "the text, less its share of the common drift. The distance between mean uses was "
-            f"tested by permuting {run.verdict.units}{within}{search}, with sequential stopping "
-            "(Besag and Clifford 1991) and control of the false discovery rate (Benjamini and "
-            "Hochberg 1995)."
-        )
-        if run.verdict.bar is not None:
-            parts.append("Its size was tested against a bar by a jackknife over the same units.")
-            if options.unit:
-                parts.append(
-                    f"Any {options.unit} with text in all periods was permuted within itself."
-                )
+        parts += _test(run, by_senses)
     parts.append(run.verdict.rule)
-    if encoder.encoder:
+    if encoder.encoder and not by_senses:
         parts.append(
             f"The uses of selected words were also embedded with {encoder.encoder} (layer "
             f"{encoder.encoder_layer}), which ordered those words and took no part in the test."
         )
     paragraph = " ".join(parts)
     return paragraph, [work for work in REFERENCES if f"({work.partition(',')[0]}" in paragraph]
+
+
+def _senses(run: Record) -> str:
+    encoder, revision = run.settings.encoder, run.encoder.revision[:12] if run.encoder else ""
+    return (
+        f"A sample of each word's uses, spread over documents, was embedded with {encoder.encoder} "
+        f"(revision {revision}, up to layer {encoder.encoder_layer}), and clustered into senses "
+        "without regard to the period (Ward 1963). The senses' shares have Wilson intervals with "
+        "an effective number of uses (Korn and Graubard 1998)."
+    )
+
+
+def _test(run: Record, by_senses: bool) -> list[str]:
+    options = run.settings.method
+    within = f" within each {options.stratify}" if options.stratify else ""
+    search = ", searching for the best date anew each time" if len(run.periods) > 2 else ""
+    tested = (
+        "For words with several senses, the shift in shares"
+        if by_senses
+        else "Each use of a word was represented by the words around it in a space trained on all "
+        "the text, less its share of the common drift. The distance between mean uses"
+    )
+    parts = [
+        f"{tested} was tested by permuting {run.verdict.units}{within}{search}, with sequential "
+        "stopping (Besag and Clifford 1991) and control of the false discovery rate (Benjamini and "
+        "Hochberg 1995)."
+    ]
+    if run.verdict.bar is not None:
+        parts.append("Its size was tested against a bar by a jackknife over the same units.")
+        if options.unit:
+            parts.append(f"Any {options.unit} with text in all periods was permuted within itself.")
+    return parts
 
 
 def _training(training: Training, seeds: int, periods: Sequence[MeasuredPeriod]) -> str:

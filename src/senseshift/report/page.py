@@ -22,7 +22,7 @@ from senseshift.report.methods import methods
 LISTED, VECTOR_BYTES, BAND_BINS = 100, 1_000_000, 16
 COLUMNS = (
     *("word", "rank", "score", "encoder_score", "changed", "change_period"),
-    *("effect", "effect_low", "effect_high", "q_value"),
+    *("effect", "effect_low", "effect_high", "q_value", "senses"),
 )
 
 # Control codes are no part of HTML, and the marks that reorder a line would reach past a quote.
@@ -35,6 +35,8 @@ def render_report(findings: Findings) -> str:
     words = explainer.explain(featured, examples=4 if len(run.periods) == 2 else 1)
     scored = ranked(table).with_columns(_count=_total_count(table))
     signal = "usage" if run.verdict.tested else "cos"
+    if run.verdict.tested and run.verdict.measure == "senses":
+        signal = "effect"
     shown = scored.select(
         *(c for c in COLUMNS if c in table.columns and table[c].count()),
         count="_count",
@@ -51,6 +53,7 @@ def render_report(findings: Findings) -> str:
         "panels": featured,
         "periods": run.names,
         "pair": _pair(words, vectors["words"]),
+        "counted": bool(scored["_count"].count()),
         "band": _band(findings, scored, signal),
         "signal": f"{signal}: {wording.SIGNALS[signal]}",
         "vectors": vectors,
@@ -105,7 +108,7 @@ def _total_count(table: pl.DataFrame) -> pl.Expr:
 
 def _band(findings: Findings, scored: pl.DataFrame, signal: str) -> list[tuple[float, ...]]:
     """Rows of (count, low, high): what noise gives, or without a test, where most words lie."""
-    if not scored["_count"].count():
+    if not scored["_count"].count() or signal == "effect":
         return []
     if findings.record.verdict.tested:
         scored = scored.join(findings.votes.select("word", "noise"), on="word")

@@ -1,7 +1,7 @@
 """The sentences that the page and the terminal share."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from senseshift.options.method import LEVEL
@@ -15,6 +15,7 @@ STATUS = {
 }
 SIGNALS = {
     "usage": "how far its contexts moved, beyond noise",
+    "effect": "how far the shares of its senses moved",
     "cos": "how far its aligned vector moved",
     "map": "how its old neighbours moved from it",
     "centroid": "how far its neighbourhood moved",
@@ -49,6 +50,38 @@ def verdict(word: Mapping[str, Any]) -> str:
             "{control_percentile:.0f}% of them a smaller one"
         ).format(**word)
     return text + "."
+
+
+def share(sense: Mapping[str, Any], number: int, of: str = "") -> str:
+    """A sense's share in a period, with its 95% interval: 46% (39–53)."""
+    value, low, high = (sense[f"shares{end}"][number] for end in ("", "_low", "_high"))
+    return "–" if value is None else f"{value:.0%}{of} ({100 * low:.0f}–{100 * high:.0f})"
+
+
+def sense_change(sense: Mapping[str, Any], periods: Sequence[Mapping[str, Any]]) -> str:
+    """Whether it was gained or lost, and in a timeline, when."""
+    if not sense["fate"] or len(periods) == 2:
+        return sense["fate"] or ""
+    (name,) = (p["name"] for p in periods if p["label"] == sense["change_period"])
+    return f"{sense['fate']} in {period(name)}"
+
+
+def shift(word: Mapping[str, Any]) -> str:
+    """The sentence to cite: how a sense's share grew."""
+    senses = word["senses"]
+    if len(senses) < 2:
+        return "The sampled uses do not fall into distinct senses." if senses else ""
+    sense, first, last = grown(senses)
+    then, now = (period(word["periods"][number]["name"]) for number in (first, last))
+    said = f"The sense “{sense['name']}” was {share(sense, first, ' of uses')} in {then}"
+    return said + f", and {share(sense, last)} in {now}" * (first != last) + "."
+
+
+def grown(senses: Sequence[Mapping[str, Any]]) -> tuple[Mapping[str, Any], int, int]:
+    """The sense that grew most, and the first and the last period that have the word."""
+    known = [number for number, value in enumerate(senses[0]["shares"]) if value is not None]
+    first, last = known[0], known[-1]
+    return max(senses, key=lambda s: s["shares"][last] - s["shares"][first]), first, last
 
 
 def date(word: Mapping[str, Any], span: str = "95% range ") -> str:

@@ -40,6 +40,10 @@ class Checkpoint:
             if isinstance(item, np.ndarray):
                 digest.update(f"{item.dtype}{item.shape}".encode())
                 digest.update(np.ascontiguousarray(item).data)
+            elif isinstance(item, tuple):
+                digest.update(self.then("", *item).path.name.encode())
+            elif isinstance(item, Checkpoint):
+                digest.update(item.path.name.encode())
             else:
                 digest.update(json.dumps(item, sort_keys=True).encode())
         return Checkpoint(self.path.with_name(f"{kind}-{digest.hexdigest()[:24]}"))

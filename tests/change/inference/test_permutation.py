@@ -7,11 +7,11 @@ from scipy.stats import false_discovery_control
 from senseshift.change.contexts import Contexts, use_vectors
 from senseshift.change.inference.dating import cut_range
 from senseshift.change.inference.effects import (
+    CONTEXTS,
     effects,
     lengthened,
     moments,
     p_above,
-    shortest,
     trajectory,
 )
 from senseshift.change.inference.permutation import permute
@@ -198,13 +198,13 @@ def test_a_tiny_move_near_zero_is_a_small_effect():
     words = [sample(length * right_angle, sides) for length in (0.1, 1, 2)]
     found = np.array([moments(word, word.periods) for word in words])
     assert effects(found).effect == pytest.approx([1, 1, 1])
-    assert effects(lengthened(found, shortest(found))).effect == pytest.approx([0.05, 1, 1])
+    assert effects(lengthened(found, found)).effect == pytest.approx([0.05, 1, 1])
 
 
 @pytest.mark.parametrize(("sizes", "base"), [([3, 10, 30], 1), ([3, 4, 5], 2), ([2, 0, 1], None)])
 def test_a_thin_period_is_not_the_base_of_a_trajectory(sizes, base):
     periods = np.repeat([0, 1, 2], sizes)
-    distances = effects(trajectory(sample(np.eye(3)[periods], periods), 3)).effect
+    distances = effects(trajectory(sample(np.eye(3)[periods], periods), 3, CONTEXTS)).effect
     np.testing.assert_allclose(distances, np.nan if base is None else 1 - np.eye(3)[base], 1e-5)
 
 

@@ -11,7 +11,8 @@ import polars as pl
 from senseshift.analysis.results.findings import QUOTE_COLUMNS
 from senseshift.analysis.results.table import by_word, cut_of
 from senseshift.change.contextual import CONTEXTUAL
-from senseshift.change.senses import find_senses, without_forms
+from senseshift.change.senses.calibration import distinct_from, without_forms
+from senseshift.change.senses.clustering import find_senses
 from senseshift.change.votes import soft_vote, vote
 from senseshift.options.encoder import Pretrained
 from senseshift.options.settings import Settings
@@ -33,7 +34,6 @@ REFERENCE_USES, FEWEST_REFERENCE_USES = 1000, 30
 class EncoderVote:
     """Tables by word. Without an encoder they are empty."""
 
-    options: Pretrained = field(default_factory=Pretrained)
     scores: pl.DataFrame = field(default_factory=pl.DataFrame)
     votes: pl.DataFrame = field(default_factory=pl.DataFrame)
     senses: pl.DataFrame = field(default_factory=pl.DataFrame)
@@ -68,10 +68,13 @@ def encoder_vote(
     found = uses.filter(pl.col("word").is_in(words)).collect().partition_by("word", as_dict=True)
     samples = [found[word,] for word in words]
     values, senses = {name: np.full(len(words), np.nan) for name in CONTEXTUAL}, []
-    for number, units in enumerate(_standardized(samples, uses, encoder, runtime)):
+    standardized = list(_standardized(samples, uses, encoder, runtime))
+    distinct = distinct_from(standardized)
+    for number, units in enumerate(standardized):
         sample, cut = samples[number], cut_of(rows[number], labels)
-        (own,) = find_senses(without_forms(units, sample["form"].to_list())[None])
-        senses.append(sample.select("word", "use", sense=own))
+        level = without_forms(units, sample["form"].str.to_lowercase().hash().to_numpy())
+        own = find_senses(level, sample["unit"].to_numpy(), distinct)
+        senses.append(sample.select("word", "use", sense=own.labels, typicality=own.typicality))
         before, after = _sides(units, sample["period"].to_numpy() - 1, cut)
         for name, signal in CONTEXTUAL.items() if len(before) and len(after) else ():
             values[name][number] = signal(before, after)
@@ -80,7 +83,7 @@ def encoder_vote(
     votes = {name: vote(column) for name, column in values.items()}
     halves = np.array([row["score"] for row in rows]), soft_vote(votes.values())
     scores = by_word(words, **values, encoder_score=soft_vote(map(vote, halves)))
-    return EncoderVote(encoder.settled, scores, by_word(words, **votes), pl.concat(senses))
+    return EncoderVote(scores, by_word(words, **votes), pl.concat(senses))
 
 
 def _sides(units: Floats, periods: Ints, cut: int) -> tuple[Floats, Floats]:

@@ -7,18 +7,25 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
+from senseshift.analysis.evidence.contexts import COLLOCATE_USES, REACH, period_collocates
 from senseshift.analysis.evidence.encoder_vote import EncoderVote, chosen_words, encoder_vote
 from senseshift.analysis.evidence.sampling import keep_uses
 from senseshift.analysis.inputs.periods import Periods
 from senseshift.analysis.methods.interface import Measured
+from senseshift.analysis.results.background import labelled
 from senseshift.analysis.results.findings import QUOTE_COLUMNS, Evidence, featured_words
-from senseshift.analysis.results.senses import Background, context_senses, sense_columns
+from senseshift.analysis.results.senses import sense_table
+from senseshift.analysis.senses.finding import SensedUses, calibrated, with_senses
+from senseshift.analysis.uses.sampled import spread_sample
+from senseshift.analysis.uses.units import document_units
+from senseshift.analysis.uses.use_vectors import UseVectors, find_uses
 from senseshift.analysis.vectors.aligning import merge
 from senseshift.change.alignment import standardize
+from senseshift.change.senses.calibration import calibrating
 from senseshift.corpus.periods import column
 from senseshift.corpus.quotes import cite
-from senseshift.runtime.arrays import Ints
 from senseshift.runtime.checkpoints import Runtime
+from senseshift.spaces.space import Space
 
 if TYPE_CHECKING:
     from senseshift.spaces.encoders.encoder import Encoder
@@ -30,41 +37,74 @@ def gather(
     periods: Periods, measured: Measured, table: pl.DataFrame, encoder: "Encoder | None",
     runtime: Runtime,
 ) -> tuple[Evidence | None, EncoderVote]:  # fmt: skip
-    """The evidence, and the vote of the encoder that reads it. Vectors alone have neither."""
+    """The evidence, and the vote of an encoder that the method left unused. Vectors have none."""
     if not (parts := periods.parts):
         return None, EncoderVote()
     settings, labels = measured.settings, [period.label for period in periods.each]
     if (pooled := measured.pooled) is None:
         merged = merge(measured.spaces)
         pooled = replace(merged, matrix=standardize(merged.matrix))
-    chosen = chosen_words(table, settings) if encoder else []
-    featured = featured_words(table, settings, len(parts)) + chosen
-    kept = table.select("word", "status")
-    if settings.method.only_targets:  # uses are read against those of other words
-        others = pl.DataFrame({"word": pooled.words[:BACKGROUND_WORDS], "status": "scored"})
-        kept = pl.concat([kept, others]).unique("word")
-    uses, collocates = keep_uses(parts, kept, featured, pooled, settings.training.seed, runtime)
-    vote = EncoderVote()
-    if encoder:
-        vote = encoder_vote(table, chosen, uses, labels, encoder, runtime)
-        uses = uses.join(vote.senses.lazy(), ["word", "use"], "left", maintain_order="left")
+    chosen = chosen_words(table, settings) if encoder and not measured.senses else []
+    words = _words(periods, table, featured_words(table, settings, len(parts)) + chosen, pooled)
+    units, workers = document_units(parts), runtime.workers
+    contexts = find_uses(
+        parts, words["word"].to_list(), units, pooled, REACH, COLLOCATE_USES, runtime
+    )
+    collocates = period_collocates(contexts, words["word"], pooled, workers)
 
-    contexts = uses.drop(QUOTE_COLUMNS).collect()
-    senses = _senses(contexts, Background.of(contexts.lazy(), pooled, periods.each), runtime)
-    uses = uses.with_columns(sense_columns(contexts, senses, table, labels))
+    kept = [
+        keep_uses(sample, some, contexts, labels, settings, workers)
+        for sample, some in _samples(periods, measured, words, contexts, pooled, runtime)
+    ]
+    uses, senses = pl.concat(uses for uses, _ in kept), pl.concat(senses for _, senses in kept)
+    vote, seen = EncoderVote(), pl.col("word").is_in(chosen)
+    if encoder and chosen:
+        vote = encoder_vote(table, chosen, uses, labels, encoder, runtime)
+        uses = uses.update(vote.senses.lazy(), ["word", "use"])
+        anew = sense_table(labelled(uses.filter(seen).collect()), labels, *contexts.vocabulary)
+        senses = pl.concat([senses.filter(~seen), anew])
+
     corpus, by = parts[0].corpus, settings.division.by
     dated_by = column(corpus, by, "--by").name if by and settings.division.groups is None else None
-    documents = cite(corpus, np.unique(contexts["document"]), dated_by)
+    documents = cite(corpus, np.unique(uses.select("document").collect()), dated_by)
     if settings.method.no_quotes:  # descriptions go too: a short column may be a headline or a post
         uses, documents = uses.drop(QUOTE_COLUMNS), documents.with_columns(description=pl.lit(""))
     uses.sink_parquet(file := io.BytesIO(), row_group_size=20_000, compression_level=1)
-    return Evidence(file.getvalue(), collocates, documents, pooled), vote
+    senses = table.select("word").join(senses, "word", maintain_order="left_right")
+    return Evidence(file.getvalue(), senses, collocates, documents, pooled), vote
 
 
-def _senses(uses: pl.DataFrame, background: Background, runtime: Runtime) -> Ints:
-    rows = uses.select("word", "period", "context").hash_rows().to_numpy()
-    stored, stage = runtime.checkpoint("senses", rows, background.vectors), runtime.workers.stage
-    stored.keep(
-        lambda: {"senses": context_senses(uses, background, stage("Finding senses", len(uses)))}
+def _words(
+    periods: Periods, table: pl.DataFrame, featured: list[str], pooled: Space
+) -> pl.DataFrame:
+    """In the corpus's order, so that a new ranking leaves most blocks of work as they were."""
+    words = table.filter(pl.col("status") != "absent").select("word", "status")
+    if len(words) < BACKGROUND_WORDS:  # uses are read against those of other words
+        others = pl.DataFrame({"word": pooled.words[:BACKGROUND_WORDS], "status": "background"})
+        words = pl.concat([words, others]).unique("word", keep="first")
+    words = words.with_columns(featured=pl.col("word").is_in(featured))
+    return words.sort(pl.Series([periods.parts[0].corpus.index[word] for word in words["word"]]))
+
+
+def _samples(
+    periods: Periods, measured: Measured, words: pl.DataFrame, contexts: UseVectors, pooled: Space,
+    runtime: Runtime,
+) -> list[tuple[SensedUses, pl.DataFrame]]:  # fmt: skip
+    """Uses with senses, the method's or else found by context, and the words to take from each."""
+    own = []
+    if measured.senses:
+        scored = pl.col("status") == "scored"
+        own, words = [(measured.senses, words.filter(scored))], words.filter(~scored)
+    if words.is_empty():
+        return own
+    # The same words calibrate the senses, whichever are asked for.
+    reference = [pooled.words[row] for row in calibrating(np.arange(len(pooled) // 2 + 1))]
+    sampled = pl.Series(list(dict.fromkeys([*reference, *words["word"]])))
+    seed, wanted = (
+        measured.settings.training.seed,
+        pl.col("featured") | (pl.col("status") == "scored"),
     )
-    return stored["senses"]
+    uses = spread_sample(periods.parts, sampled.to_list(), contexts.units, seed, runtime)
+    calibration = calibrated(uses, contexts, np.arange(len(reference)))
+    clustered = sampled.is_in(words.filter(wanted)["word"].to_list()).arg_true().to_numpy()
+    return [*own, (with_senses(uses, contexts, calibration, clustered, runtime.workers), words)]

@@ -1,106 +1,111 @@
-"""Keeps a random sample of each word's uses, and finds its collocates."""
+"""Describes the senses in each word's sample, and keeps some of its uses to quote."""
 
 import io
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 
-from senseshift.analysis.uses.units import document_units
-from senseshift.analysis.uses.use_vectors import UseVectors, find_uses
-from senseshift.change.collocates import collocates
-from senseshift.corpus.encoded import Part
-from senseshift.corpus.occurrences import random_keys, windows
+from senseshift.analysis.evidence.contexts import REACH, bags_at
+from senseshift.analysis.results.senses import LabelledUses, sense_table
+from senseshift.analysis.senses.finding import SensedUses
+from senseshift.analysis.uses.use_vectors import UseVectors
+from senseshift.change.contexts import fullness
+from senseshift.change.inference.samples import runs
+from senseshift.corpus.occurrences import random_keys
 from senseshift.corpus.quotes import quote
-from senseshift.runtime.arrays import Ints
-from senseshift.runtime.checkpoints import Arrays, Runtime
-from senseshift.runtime.workers import Advance
-from senseshift.spaces.space import Space
-
-COLLOCATE_USES, COLLOCATE_REACH = 300, 10
+from senseshift.options.settings import Settings
+from senseshift.runtime.arrays import Bools, Floats, Ints
+from senseshift.runtime.checkpoints import Arrays
+from senseshift.runtime.workers import Advance, Workers
 
 # Uses kept for a word in all its periods together, and the least in one period.
-FEATURED_USES, SCORED_USES, OTHER_USES = (200, 15), (30, 3), (4, 1)
+SCORED_USES, OTHER_USES = (30, 3), (4, 1)
+TYPICAL_USES = 2
 
 
 def keep_uses(
-    parts: Sequence[Part], table: pl.DataFrame, featured: Collection[str], pooled: Space, seed: int,
-    runtime: Runtime,
+    uses: SensedUses, table: pl.DataFrame, contexts: UseVectors, labels: Sequence[str],
+    settings: Settings, workers: Workers,
 ) -> tuple[pl.LazyFrame, pl.DataFrame]:  # fmt: skip
-    """The uses and the collocates of the table's words."""
-    corpus = parts[0].corpus
-    table = table.filter(pl.col("status") != "absent")
-    # Words go in the corpus's order, so that a new ranking leaves most blocks as they were.
-    table = table.sort(pl.Series([corpus.index[word] for word in table["word"]]))
-    words = table["word"].to_list()
-    limits = [
-        max(total // len(parts), least) for total, least in (FEATURED_USES, SCORED_USES, OTHER_USES)
-    ]
-    kept = np.select(
-        [table["word"].is_in(list(featured)), table["status"] == "scored"], limits[:2], limits[2]
+    """The kept uses of the table's words, and the senses of those that are `featured` or scored."""
+    words = pl.DataFrame({"word": pl.Series(uses.corpus.words).gather(uses.word_ids)})
+    words = words.join(table, "word", "left", maintain_order="left")
+    featured, scored = (
+        words.select(flag.fill_null(False)).to_series().to_numpy()
+        for flag in (pl.col("featured"), pl.col("status") == "scored")
     )
+    usual, few = (max(total // len(labels), least) for total, least in (SCORED_USES, OTHER_USES))
+    limits = np.select([featured, scored], [len(uses.corpus.tokens), usual], few)
+    found = uses.run(
+        "Gathering evidence", _gather, words["status"].is_not_null().arg_true().to_numpy(), workers,
+        contexts, labels, settings.training.seed, settings.method.no_quotes,
+        each=(limits, featured | scored),
+    )  # fmt: skip
 
-    units = document_units(parts)
-    uses = find_uses(parts, words, units, pooled, COLLOCATE_REACH, COLLOCATE_USES, runtime)
-    numbers = np.arange(len(words))
-    found = uses.run("Gathering evidence", _gather, numbers, runtime.workers, seed, each=(kept,))
+    def joined(name: str) -> pl.LazyFrame:
+        files = np.split(found(name), np.cumsum(found(f"{name}_bytes"))[:-1])
+        return pl.concat(pl.scan_parquet(io.BytesIO(file.data)) for file in files)
 
-    files = np.split(found("parquet"), np.cumsum(found("bytes"))[:-1])
-    rows = pl.concat(pl.scan_parquet(io.BytesIO(file.data)) for file in files)
-    best = found("collocates")
-    word, period, _ = np.nonzero(best >= 0)
-    near = pl.Series(pooled.words, dtype=pl.String).gather(best[best >= 0])
-    return (
-        rows.with_columns(pl.lit(table["word"]).gather("word").alias("word")),
-        pl.DataFrame({"word": table["word"].gather(word), "period": period + 1, "collocate": near}),
+    return joined("uses"), joined("senses").collect()
+
+
+def _gather(
+    uses: SensedUses, block: Ints, contexts: UseVectors, labels: Sequence[str], seed: int,
+    no_quotes: bool, limits: Ints, described: Bools, advance: Advance,
+) -> Arrays:  # fmt: skip
+    corpus, rows = uses.corpus, uses.rows(block)
+    numbers = np.repeat(np.arange(len(block)), np.diff(uses.occurrences.starts)[block])
+    words = pl.Series([corpus.words[word] for word in uses.word_ids[block]], dtype=pl.String)
+    positions, units = uses.occurrences.table[rows].T.copy()
+    periods, senses, bags = (
+        uses.units.periods[units],
+        uses.senses[rows],
+        bags_at(contexts, positions),
     )
+    typicality = uses.stored["typicality"][rows]
 
+    adjacent = np.where(no_quotes, -1, bags[:, [REACH - 1, REACH + 1]])  # a phrase is a quotation
+    every = LabelledUses(words.gather(numbers), periods, units, senses, typicality, bags, adjacent)
+    some = every.take(np.flatnonzero(described[numbers]))
+    table = sense_table(some, labels, *contexts.vocabulary)
 
-def _gather(uses: UseVectors, block: Ints, seed: int, kept: Ints, advance: Advance) -> Arrays:
-    corpus, (table, starts) = uses.corpus, uses.occurrences
-    positions, units = table[starts[block[0]] : starts[block[-1] + 1]].T.copy()
-    starts = starts[block[0] : block[-1] + 2] - starts[block[0]]
-    words, periods = np.repeat(block, np.diff(starts)), uses.units.periods[units]
-    runs = np.cumsum((np.diff(words, prepend=-1) != 0) | (np.diff(units, prepend=-1) != 0))
-    weights = np.bincount(runs)[runs] ** -0.5  # as in the test: a document counts by the root
-    bags = _bags(uses, positions)
-    best = collocates(bags, starts, units, periods, weights, uses.stored["frequencies"])
-
-    groups = words * uses.period_count + periods
-    order = np.lexsort((random_keys(positions, seed) / weights, groups))
-    chosen = order[_places(groups[order]) < kept[words[order] - block[0]]]
-    context = pl.Series(np.sort(bags[chosen], axis=1)).arr.to_list()
-    documents = np.searchsorted(corpus.document_starts, positions[chosen], side="right") - 1
-    rows = pl.DataFrame(
+    keys = random_keys(positions, seed)
+    drawn = _places(keys, periods, numbers) < limits[numbers]
+    fit = (1 + typicality) * fullness((bags >= 0).sum(axis=1))
+    typical = described[numbers] & (_places(-fit, senses, numbers) < TYPICAL_USES)
+    order = np.lexsort((keys, periods, numbers))
+    kept = order[(drawn | typical)[order]]
+    context = pl.Series(np.sort(bags[kept], axis=1)).arr.to_list()
+    frame = pl.DataFrame(
         {
-            "word": words[chosen],
-            "use": _places(words[chosen]).astype(np.int32),
-            "period": (periods[chosen] + 1).astype(np.int32),
-            "document": documents,
+            "word": every.words[kept],
+            "use": _places(kept * 0, numbers[kept]).astype(np.int32),
+            "period": (periods[kept] + 1).astype(np.int32),
+            "document": np.searchsorted(corpus.document_starts, positions[kept], side="right") - 1,
             "context": context.list.eval(pl.element().filter(pl.element() >= 0)),
-            **quote(corpus, positions[chosen]).to_dict(),
+            **quote(corpus, positions[kept]).to_dict(),
+            "unit": units[kept],
+            "drawn": drawn[kept],
+            "sense": senses[kept],
+            "typicality": typicality[kept],
         }
     )
-    rows.write_parquet(file := io.BytesIO(), compression="lz4")
     advance(len(block))
+    return _as_arrays("uses", frame) | _as_arrays("senses", table)
+
+
+def _places(keys: Floats | Ints, *groups: Ints) -> Ints:
+    """Each item's place by its key, among the items that share its groups."""
+    order, places = np.lexsort((keys, *groups)), np.zeros(len(keys), np.int64)
+    numbers = runs(*(group[order] for group in groups))
+    places[order] = np.arange(len(keys)) - np.searchsorted(numbers, numbers)
+    return places
+
+
+def _as_arrays(name: str, table: pl.DataFrame) -> dict[str, Ints]:
+    table.write_parquet(file := io.BytesIO(), compression="lz4")
     return {
-        "parquet": np.frombuffer(file.getvalue(), np.uint8),
-        "bytes": np.array([file.tell()]),
-        "collocates": best,
+        name: np.frombuffer(file.getvalue(), np.uint8),
+        f"{name}_bytes": np.array([file.tell()]),
     }
-
-
-def _places(groups: Ints) -> Ints:
-    """Each item's place in its group. The groups are sorted."""
-    return np.arange(len(groups)) - np.searchsorted(groups, groups)
-
-
-def _bags(uses: UseVectors, positions: Ints) -> Ints:
-    """For each use, the pooled rows of the other words within reach, padded with −1."""
-    tokens = uses.corpus.tokens
-    _, first, end = windows(uses.corpus.sentence_starts, positions, COLLOCATE_REACH)
-    places = positions[:, None] + np.arange(-COLLOCATE_REACH, COLLOCATE_REACH + 1)
-    inside = np.clip(places, first[:, None], end[:, None] - 1)
-    near = tokens[inside]
-    counted = (places == inside) & (near != tokens[positions, None])
-    return np.where(counted, uses.contexts.rows[near], -1)

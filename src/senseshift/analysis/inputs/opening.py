@@ -40,8 +40,10 @@ def open_inputs(sources: Sequence[Any], settings: Settings) -> Inputs:
         return Inputs(sources, descriptions, settings, ())
 
     options, training, encoding = settings.method, settings.training, settings.reading.encoding
-    if options.unit or options.stratify or settings.encoder.encoder:
-        raise InputError("--unit, --stratify and --encoder need the corpora, not their vectors.")
+    if options.unit or options.stratify or settings.encoder.encoder or options.method == "senses":
+        raise InputError(
+            "--unit, --stratify, --encoder and --method senses need the corpora, not their vectors."
+        )
     spaces = comparable([open_space(source, encoding) for source in sources], training.dim)
     unused = replace(training, min_count=None, dim=None) != Training() or options.seeds
     if unused or training.dim not in (None, spaces[0].dim):

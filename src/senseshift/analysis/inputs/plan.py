@@ -46,6 +46,7 @@ def make_plan(settings: Settings, built_in: Collection[str], **defaults: Any) ->
         raise InputError("--candidates has an effect only with --encoder.")
     if options.only_targets and options.targets is None:
         raise InputError("--only-targets needs the words, as in --targets words.txt.")
+    settings.encoder.refuse_unused()
     settings.training.note_unused()
     targets = [] if options.targets is None else read_words(options.targets, reading)
     landmarks = _landmarks(options.landmarks, reading)

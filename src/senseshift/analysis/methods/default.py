@@ -3,37 +3,34 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 
 from senseshift.analysis.inputs.periods import Periods
 from senseshift.analysis.inputs.plan import Plan, make_plan
 from senseshift.analysis.methods.interface import Measured, Trajectories
+from senseshift.analysis.methods.scanning import design_of, scan_usage
 from senseshift.analysis.results.record import Verdict
 from senseshift.analysis.results.table import TEST_COLUMNS, by_word
-from senseshift.analysis.uses.doubts import note_doubts
 from senseshift.analysis.uses.judging import figures_of, judge
-from senseshift.analysis.uses.roles import assign_roles
 from senseshift.analysis.uses.subjects import compare_subjects
-from senseshift.analysis.uses.testing import run_tests
-from senseshift.analysis.uses.units import make_units
-from senseshift.analysis.uses.use_vectors import find_uses, measure_drift
 from senseshift.analysis.vectors.aligning import align_all, vector_trajectories
-from senseshift.analysis.vectors.models import seeds_for, sized, train_periods
 from senseshift.analysis.vectors.pairing import count_landmarks
 from senseshift.analysis.vectors.voters import vote_at_cuts, vote_rule
-from senseshift.change.alignment import check_landmark_count, standardize
-from senseshift.change.inference.drift import drift_steps
+from senseshift.change.alignment import standardize
+from senseshift.change.inference.effects import noise_level
 from senseshift.change.inference.significance import cutoff
 from senseshift.change.signals import SIGNALS
-from senseshift.change.votes import evidence
+from senseshift.change.votes import evidence, vote
 from senseshift.options.settings import Settings
 from senseshift.runtime.checkpoints import Runtime
 from senseshift.runtime.workers import Workers
 from senseshift.spaces.space import Space
 
-TESTED_USES = 2000
+RISK = (
+    "A marked word may have changed its company and not its meaning; --method senses asks "
+    "whether its senses shifted."
+)
 
 
 def plan(settings: Settings) -> Plan:
@@ -42,44 +39,34 @@ def plan(settings: Settings) -> Plan:
 
 
 def measure(periods: Periods, plan: Plan, runtime: Runtime) -> Measured:
-    if not (parts := periods.parts):
+    if not periods.parts:
         return _from_vectors(periods.spaces, plan, runtime.workers)
-    options, workers = plan.settings.method, runtime.workers
-    training = sized(plan.settings.training, parts)
-    units, unit_name = make_units(parts, options)
-    roles = assign_roles(parts, training.min_count or 1, plan.targets, options.only_targets)
-    regular = list(compress(roles.words, roles.regular))
-    check_landmark_count(count_landmarks(plan.landmarks, regular), training.dim or 1)
-    seeds = options.seeds or seeds_for(training, sum(part.token_count for part in parts))
-    *spaces, pooled = train_periods(parts, training, plan.settings.reading, seeds, runtime)
-
-    uses = find_uses(parts, roles.words, units, pooled, training.window, TESTED_USES, runtime)
-    drift = measure_drift(uses, np.flatnonzero(roles.regular), workers)
-    tests = run_tests(uses, roles, drift, training.seed, workers)
-    changed, verdict = judge(tests, roles, plan.threshold, unit_name)
-    aligned, landmark_count = align_all(spaces, plan.landmarks)
+    design = design_of(periods, plan)
+    scan, roles = scan_usage(periods, design, plan, runtime), design.roles
+    tests = scan.tests
+    changed, verdict = judge(tests, roles, plan.threshold, design.unit_name, "usage")
     voted = vote_at_cuts(
-        aligned, roles.words, roles.reference, tests.cuts, tests.sizes.excess, plan, workers
-    )
-    note_doubts(parts, uses.word_ids[roles.regular], drift_steps(drift))
+        scan.aligned, roles.words, roles.reference, tests.cuts, {"usage": tests.sizes.excess},
+        lambda values: vote(values, values[roles.reference]), plan, runtime.workers,
+    )  # fmt: skip
     score, noise = voted.score, {}
     if verdict.tested:
         score = score * np.nan_to_num(
             evidence(tests.z, cutoff(tests.p[tests.tested & roles.family]))
         )
-        noise = {"noise": tests.noise}
+        noise = {"noise": noise_level(tests.moments, tests.deviation)}
     figures = figures_of(tests, roles)
     return Measured(
         scores=by_word(roles.words, score=score, changed=changed, **voted.values, **figures),
         votes=by_word(roles.words, **voted.votes, **noise),
-        spaces=aligned,
-        landmark_count=landmark_count,
+        spaces=scan.aligned,
+        landmark_count=scan.landmark_count,
         verdict=verdict,
-        settings=plan.settled(training, signals=list(voted.votes), seeds=seeds),
-        subjects=compare_subjects(uses, options, training.seed),
-        drift=drift_steps(drift),
-        epochs=[space.record["settings"]["epochs"] for space in spaces],
-        pooled=pooled,
+        settings=plan.settled(design.training, signals=list(voted.votes), seeds=design.seeds),
+        subjects=compare_subjects(scan.uses, plan.settings.method, design.training.seed, RISK),
+        drift=scan.drift,
+        epochs=scan.epochs,
+        pooled=scan.pooled,
         trajectories=Trajectories(tests.cuts, tests.ranges, tests.gradual, *tests.trajectories[1:]),
     )
 
@@ -91,7 +78,9 @@ def _from_vectors(spaces: Sequence[Space], plan: Plan, workers: Workers) -> Meas
     unknown, regular = np.full((len(words), len(spaces)), np.nan), np.ones(len(words), bool)
     aligned, landmark_count = align_all(spaces, plan.landmarks)
     distances, cuts = vector_trajectories(aligned, words)
-    voted = vote_at_cuts(aligned, words, regular, cuts, unknown[:, 0], plan, workers)
+    voted = vote_at_cuts(
+        aligned, words, regular, cuts, {"usage": unknown[:, 0]}, vote, plan, workers
+    )
     bar, figures = plan.threshold / (plan.threshold + 1), dict.fromkeys(TEST_COLUMNS, unknown[:, 0])
     return Measured(
         scores=by_word(

@@ -9,6 +9,7 @@ import polars as pl
 from senseshift.analysis.inputs.periods import Periods
 from senseshift.analysis.inputs.plan import Plan
 from senseshift.analysis.results.record import Subjects, Verdict
+from senseshift.analysis.senses.finding import SensedUses
 from senseshift.options.settings import Settings
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.checkpoints import Runtime
@@ -29,6 +30,9 @@ class Measured:
     drift: Sequence[float | None] = ()
     epochs: Sequence[int | None] = ()
     pooled: Space | None = None
+    senses: SensedUses | None = None
+    """From a method that finds them itself, with the encoder of its settings."""
+    familiarity: float | None = None
     trajectories: "Trajectories | None" = None
 
 

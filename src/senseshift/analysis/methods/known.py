@@ -1,6 +1,6 @@
 """The methods that `--method` names."""
 
-from senseshift.analysis.methods import default, schme
+from senseshift.analysis.methods import default, schme, senses
 from senseshift.analysis.methods.interface import Method
 
-METHODS: dict[str, Method] = {"default": default, "schme": schme}
+METHODS: dict[str, Method] = {"default": default, "schme": schme, "senses": senses}

@@ -8,10 +8,10 @@ from typing import Any
 
 import polars as pl
 
+from senseshift.analysis.results.background import Background, labelled
 from senseshift.analysis.results.record import Record
-from senseshift.analysis.results.senses import Background, context_senses, sense_columns
+from senseshift.analysis.results.senses import SCHEMA, sense_table
 from senseshift.options.settings import Settings
-from senseshift.runtime.workers import ignore
 from senseshift.spaces.space import Space
 
 FEATURED, FEATURED_PERIODS = 300, 3000
@@ -22,6 +22,8 @@ QUOTE_COLUMNS = ("before", "form", "after")
 class Evidence:
     uses: bytes
     """A Parquet file with a row for each kept use. It is large, and stays compressed."""
+    senses: pl.DataFrame | None
+    """Of the scored words and the targets. A folder of the first release has none."""
     collocates: pl.DataFrame
     documents: pl.DataFrame
     pooled: Space
@@ -58,10 +60,21 @@ class Findings:
         """The kept uses with their senses, which a folder of the first release gets only now."""
         assert self.evidence
         uses = self.evidence.scan().filter(pl.col("word").is_in(list(words))).collect()
-        if "sense_change" in uses.columns:
+        if "typicality" in uses.columns or uses.is_empty():
             return uses
-        senses = context_senses(uses, self.background, ignore)
-        return uses.with_columns(sense_columns(uses, senses, self.table, self.record.labels))
+        return pl.concat(map(self.background.with_senses, uses.partition_by("word")))
+
+    def senses_of(self, uses: pl.DataFrame) -> pl.DataFrame:
+        """The senses of the words whose kept uses these are: as stored, or else from these."""
+        assert self.evidence
+        stored = (
+            pl.DataFrame(schema=SCHEMA) if self.evidence.senses is None else self.evidence.senses
+        )
+        stored = stored.join(uses, "word", "semi", maintain_order="left")
+        if (rest := uses.join(stored, "word", "anti", maintain_order="left")).is_empty():
+            return stored
+        context = self.evidence.pooled.words, self.background.frequencies
+        return pl.concat([stored, sense_table(labelled(rest), self.record.labels, *context)])
 
 
 def ranked(table: pl.DataFrame) -> pl.DataFrame:

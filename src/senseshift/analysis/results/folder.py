@@ -22,7 +22,11 @@ def write_findings(findings: Findings, folder: Path) -> None:
     spaces = {str(number): space for number, space in enumerate(findings.spaces, 1)}
     if evidence := findings.evidence:
         (folder / "uses.parquet").write_bytes(evidence.uses)
-        tables |= {"collocates": evidence.collocates, "documents": evidence.documents}
+        tables |= {
+            "senses": evidence.senses,
+            "collocates": evidence.collocates,
+            "documents": evidence.documents,
+        }
         spaces["pooled"] = evidence.pooled
     for name, table in tables.items():
         if table is not None:
@@ -47,7 +51,10 @@ def load_findings(folder: Path) -> Findings:
         evidence = None
         if "uses.parquet" in files:
             uses = (folder / "uses.parquet").read_bytes()
-            evidence = Evidence(uses, table("collocates"), table("documents"), space("pooled"))
+            senses = table("senses") if "senses.parquet" in files else None
+            evidence = Evidence(
+                uses, senses, table("collocates"), table("documents"), space("pooled")
+            )
         return Findings(
             table=table("changes"),
             spaces=[space(number + 1) for number in range(len(record.periods))],

@@ -43,6 +43,16 @@ class Verdict:
     untested_words: int | None = None
     units: str | None = None
     """What is permuted, in a reader's words."""
+    measure: str | None = None
+    """What is tested: `usage` or `senses`."""
+
+
+@dataclass(frozen=True)
+class EncoderFacts:
+    revision: str
+    """The hub's commit, or a digest of the folder's files."""
+    familiarity: float | None = None
+    """How well it tells the corpus's words from their contexts alone: 0 is chance, 1 the best."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,7 @@ class Record:
     periods: Sequence[MeasuredPeriod]
     verdict: Verdict
     subjects: Subjects | None
+    encoder: EncoderFacts | None
     landmark_count: int
     settings: Settings
     warnings: Sequence[str]
@@ -86,13 +97,15 @@ class Record:
             return deepcopy(dict(self.as_stored))
         run = vars(self) | vars(self.verdict)
         run |= {"periods": list(map(vars, self.periods)), "settings": self.settings.record()}
-        run |= {"verdict": run.pop("rule"), "subjects": self.subjects and vars(self.subjects)}
+        run |= {"verdict": run.pop("rule")}
+        run |= {name: vars(run[name]) for name in ("subjects", "encoder") if run[name]}
         return deepcopy({name: value for name, value in run.items() if value is not None})
 
     @classmethod
     def from_json(cls, run: Mapping[str, Any]) -> Self:
         values = {**run, "rule": run["verdict"], "as_stored": run}
         values["periods"] = [from_fields(MeasuredPeriod, period) for period in run["periods"]]
-        values["subjects"] = from_fields(Subjects, run["subjects"]) if "subjects" in run else None
+        for name, kind in (("subjects", Subjects), ("encoder", EncoderFacts)):
+            values[name] = from_fields(kind, run[name]) if name in run else None
         values["verdict"] = from_fields(Verdict, values)
         return from_fields(cls, values | {"settings": Settings.from_record(run["settings"])})

@@ -1,86 +1,93 @@
-"""Groups the kept uses of each word into senses, by the words around them."""
+"""The table of senses: each one's name, collocates, shares and date, from a word's uses."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
-from senseshift.analysis.results.record import Period
-from senseshift.analysis.results.table import cut_of
-from senseshift.change.contexts import rarity_weights
-from senseshift.change.senses import find_senses, gained_or_lost
+from senseshift.change.collocates import collocates
+from senseshift.change.inference.samples import by_unit
+from senseshift.change.senses.clustering import MOST_SENSES
+from senseshift.change.senses.naming import key_words, sense_names, set_phrase
+from senseshift.change.senses.shares import gains_and_losses, period_shares
 from senseshift.runtime.arrays import Floats, Ints
-from senseshift.runtime.workers import Advance
-from senseshift.spaces.algebra.nearest import unit_rows
-from senseshift.spaces.space import Space
 
-DRIFT_USES, BLOCK_USES = 10_000, 10_000
-
-
-@dataclass(frozen=True)
-class Background:
-    """What all words' uses are read against."""
-
-    frequencies: Floats
-    vectors: Floats
-    """Weighted by rarity."""
-    period_means: Floats
-
-    @classmethod
-    def of(cls, uses: pl.LazyFrame, pooled: Space, periods: Sequence[Period]) -> Self:
-        assert pooled.counts is not None
-        frequencies = pooled.counts / sum(period.tokens or 0 for period in periods)
-        vectors = np.asarray(pooled.matrix * rarity_weights(frequencies)[:, None], np.float32)
-        sample = uses.select("period", "context").head(DRIFT_USES * len(periods)).collect()
-        members = np.eye(len(periods), dtype=np.float32)[:, sample["period"].to_numpy() - 1]
-        sums = members @ _bag_vectors(sample, vectors)
-        return cls(frequencies, vectors, sums / np.maximum(members.sum(axis=1, keepdims=True), 1))
-
-    def use_vectors(self, uses: pl.DataFrame) -> Floats:
-        vectors = _bag_vectors(uses, self.vectors)
-        means = self.period_means[uses["period"].to_numpy() - 1]
-        return np.asarray((vectors - means) * np.any(vectors, axis=1, keepdims=True))
+SCHEMA = pl.Schema(
+    {
+        "word": pl.String(),
+        "sense": pl.Int64(),
+        "name": pl.String(),
+        "period": pl.String(),
+        "uses": pl.Int64(),
+        **dict.fromkeys(("share", "share_low", "share_high"), pl.Float64()),
+        "change": pl.String(),
+        "change_period": pl.String(),
+        "collocates": pl.List(pl.String),
+    }
+)
 
 
-def context_senses(uses: pl.DataFrame, background: Background, advance: Advance) -> Ints:
-    """A word's uses are adjacent. Words with equally many are clustered together, for speed."""
-    senses = np.zeros(len(uses), np.int64)
-    numbered = uses.select("period", "context", row=pl.int_range(pl.len()), n=pl.len().over("word"))
-    for (size,), group in numbered.partition_by("n", as_dict=True).items():
-        for block in group.iter_slices(size * max(BLOCK_USES // size, 1)):
-            vectors = background.use_vectors(block).reshape(len(block) // size, size, -1)
-            senses[block["row"]] = find_senses(vectors).ravel()
-            advance(len(block))
-    return senses
+class LabelledUses(NamedTuple):
+    """A row for each use. A word's uses are adjacent, and no unit lies in two periods."""
+
+    words: pl.Series
+    periods: Ints
+    units: Ints
+    senses: Ints
+    typicality: Floats
+    bags: Ints  # the context words' rows, padded with −1
+    adjacent: Ints  # those of the word before and the word after, or −1
+
+    def take(self, rows: Ints | slice) -> "LabelledUses":
+        return LabelledUses._make(column[rows] for column in self)
 
 
-def sense_columns(
-    uses: pl.DataFrame, senses: Ints, table: pl.DataFrame, labels: Sequence[str]
+def sense_table(
+    uses: LabelledUses, labels: Sequence[str], context_words: Sequence[str], frequencies: Floats
 ) -> pl.DataFrame:
-    """Each use's `sense`, and whether that was gained or lost. One that it has already stays."""
-    sense = uses.get_column("sense", default=pl.Series(senses)).fill_null(pl.Series(senses))
-    uses = uses.select("word", "period", sense=sense)
-    split = uses.filter(pl.col("sense").max().over("word") > 0).partition_by("word", as_dict=True)
-    changes = []
-    for row in table.filter(pl.col("word").is_in([word for (word,) in split])).to_dicts():
-        periods, own = split[row["word"],].drop("word").to_numpy().T
-        found = gained_or_lost(own, periods > cut_of(row, labels))
-        changes += [(row["word"], number, change) for number, change in enumerate(found)]
-    schema = {"word": pl.String, "sense": pl.Int64, "sense_change": pl.String}
-    return uses.join(
-        pl.DataFrame(changes, schema, orient="row"),
-        ["word", "sense"],
-        "left",
-        maintain_order="left",
-    ).drop("word", "period")
+    """A row for each word, sense and period, but none for a period without the word."""
+    numbers = uses.words.rle_id().to_numpy()
+    order = np.lexsort((uses.senses, uses.units, numbers))
+    uses, starts = (
+        uses.take(order),
+        np.append(0, np.bincount(numbers).cumsum()),
+    )
+    _, cells = np.unique(
+        numbers * np.int64(uses.units.max(initial=0) + 1) + uses.units, False, True
+    )
+    weights, holders = np.bincount(cells)[cells] ** -0.5, cells * MOST_SENSES + uses.senses
+    expected = np.tile(frequencies.astype(np.float32), (MOST_SENSES, 1))
+    best = collocates(uses.bags, starts, holders, uses.senses, weights, expected)
+    rows: list[tuple[Any, ...]] = []
+    for number, found in enumerate(best):
+        own = uses.take(slice(*starts[number : number + 2]))
+        names = _names(own, found, context_words, frequencies)
+        near = [[context_words[row] for row in some if row >= 0] for some in found[: len(names)]]
+        word = own.words[0]
+        rows += [(word, s, names[s], *facts, near[s]) for s, *facts in _shares(own, labels)]
+    return pl.DataFrame(rows, SCHEMA, orient="row")
 
 
-def _bag_vectors(uses: pl.DataFrame, vectors: Floats) -> Floats:
-    """Use vectors from stored contexts, which keep the words but not their order."""
-    starts = np.append(0, uses["context"].list.len().cum_sum())
-    rows = uses["context"].explode().drop_nulls().to_numpy()
-    bags = csr_array((np.ones(len(rows), np.float32), rows, starts), (len(uses), len(vectors)))
-    return unit_rows(bags @ vectors)
+def _names(uses: LabelledUses, best: Ints, words: Sequence[str], frequencies: Floats) -> list[str]:
+    word, phrases, keys = uses.words[0], [], []
+    for sense in range(uses.senses.max() + 1):
+        own = uses.senses == sense
+        phrases.append(set_phrase(word, uses.adjacent[own], uses.adjacent[~own], words))
+        bags = uses.bags[own][np.argsort(-uses.typicality[own], kind="stable")]
+        rows = key_words(best[sense], bags, frequencies)
+        keys.append([words[row] for row in rows if words[row] not in phrases[-1].split()])
+    return sense_names(word, phrases, keys)
+
+
+def _shares(uses: LabelledUses, labels: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    members = np.eye(uses.senses.max() + 1, dtype=np.float32)[uses.senses]
+    _, firsts, units = np.unique(uses.units, return_index=True, return_inverse=True)
+    sample = by_unit(members, units, uses.periods[firsts], firsts * 0, firsts)
+    counts = (uses.periods == np.arange(len(labels))[:, None]) @ members
+    shares = period_shares(sample, len(labels))
+    figures = np.stack([shares.share, *shares.interval()], axis=2).tolist()
+    for sense, (change, cut) in enumerate(gains_and_losses(sample)):
+        for period in np.flatnonzero(counts.any(axis=1)).tolist():
+            facts = int(counts[period, sense]), *figures[period][sense]
+            yield sense, labels[period], *facts, change, cut and labels[cut]

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import polars as pl
+from numpy.typing import NDArray
 
 from senseshift.change.contextual import CONTEXTUAL
-from senseshift.runtime.arrays import Bools, Floats
 from senseshift.spaces.space import Space
 
 DISTANCE_COLUMNS = ("distance", "distance_low", "distance_high")
@@ -22,7 +22,7 @@ RESERVED_COLUMNS = (
 )
 
 
-def by_word(words: Sequence[str], /, **columns: Floats | Bools) -> pl.DataFrame:
+def by_word(words: Sequence[str], /, **columns: NDArray[Any]) -> pl.DataFrame:
     return pl.DataFrame({"word": words, **columns}).fill_nan(None)
 
 

@@ -6,15 +6,27 @@ from senseshift.analysis.results.record import Verdict
 from senseshift.analysis.results.table import TEST_COLUMNS
 from senseshift.analysis.uses.roles import Roles
 from senseshift.analysis.uses.testing import Tests
-from senseshift.change.inference.effects import p_above
 from senseshift.change.inference.samples import FEWEST_UNITS
-from senseshift.change.inference.verdict import LEAST_TYPICAL, effect_bar, marked
+from senseshift.change.inference.verdict import marked
 from senseshift.options.method import LEVEL
 from senseshift.runtime.arrays import Bools, Floats
 from senseshift.runtime.errors import note
 
+CLAIMS = {
+    "usage": (
+        "This method measures change in usage, which a new subject brings as well as a new "
+        "meaning. A word is marked as changed if its contexts differ"
+    ),
+    "senses": (
+        "The effect is the share of a word's uses that would have to change sense for the periods "
+        "to be alike. A word is marked as changed if the shares of its senses differ"
+    ),
+}
 
-def judge(tests: Tests, roles: Roles, threshold: float, units: str) -> tuple[Bools, Verdict]:
+
+def judge(
+    tests: Tests, roles: Roles, threshold: float, units: str, measure: str
+) -> tuple[Bools, Verdict]:
     if np.isnan(tests.p).all():
         rule = (
             f"No word could be tested, so none is marked. A test needs the word in {FEWEST_UNITS} "
@@ -22,21 +34,22 @@ def judge(tests: Tests, roles: Roles, threshold: float, units: str) -> tuple[Boo
             "wider periods, or leave out --unit or --stratify."
         )
         note(rule)
-        return np.zeros(len(tests.p), bool), Verdict(rule, units=units)
+        return np.zeros(len(tests.p), bool), Verdict(rule, units=units, measure=measure)
     reference = tests.sizes.effect[tests.tested & roles.reference]
     typical = float(np.median(reference)) if len(reference) else 0.0
-    bar = effect_bar(typical, threshold)
+    floor = tests.scale.least_typical
+    bar = threshold * max(typical, floor)
     # A timeline measures the effect at the clearest of its cuts, and pays for the choice.
-    p = np.minimum(p_above(tests.moments, bar) * tests.cut_counts, 1)
-    of = "that of the median word" if typical >= LEAST_TYPICAL else f"a floor of {LEAST_TYPICAL}"
+    p = np.minimum(tests.scale.p_above(tests.moments, bar) * tests.cut_counts, 1)
+    of = "that of the median word" if typical >= floor else f"a floor of {floor}"
     among = " among the targets" * bool(roles.controls)
     rule = (
-        f"A word is marked as changed if its contexts differ between the periods more than when "
+        f"{CLAIMS[measure]} between the periods more than when "
         f"the {units} are permuted, and its effect is shown to be above {bar:.3g}, which is "
         f"{threshold:g} times {of} (false discovery rate {LEVEL:.0%}{among})."
     )
     untested = int((roles.listed & ~tests.tested).sum())
-    verdict = Verdict(rule, True, typical, bar, untested, units)
+    verdict = Verdict(rule, True, typical, bar, untested, units, measure)
     return marked(p, tests.q, tests.sizes.low, roles.family), verdict
 
 

@@ -1,16 +1,18 @@
 """Which words are tested, which are corrected together, and which they are measured against."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from senseshift.change.senses.calibration import calibrating
 from senseshift.corpus.encoded import Part, pool
 from senseshift.runtime.arrays import Bools, Ints
 from senseshift.runtime.errors import InputError
 from senseshift.spaces.training import vocabulary
 
 REFERENCE_WORDS, CONTROLS = 1000, 40
+FEW_CONTROLS = 15
 
 
 @dataclass(frozen=True)
@@ -43,10 +45,29 @@ def assign_roles(
         return Roles(words, regular, np.ones_like(regular), regular, regular, {})
     if not (listed := np.isin(ids, named)).any():
         raise InputError("No target has uses in two periods. Check their spelling and the periods.")
-    sizes, others = np.log(everything.counts[ids]), np.flatnonzero(regular & ~listed)
-    controls = {
-        word: others[np.argsort(abs(sizes[others] - sizes[word]), kind="stable")[:CONTROLS]]
+    reference = regular & (np.arange(len(ids)) % (1 + regular.sum() // REFERENCE_WORDS) == 0)
+    controls = _controls(everything.counts[ids], listed, regular, CONTROLS)
+    return Roles(words, regular, listed, listed, reference, controls)
+
+
+def with_few_references(roles: Roles, parts: Sequence[Part]) -> Roles:
+    """For an encoder, where each word is dear: the same few set the scales, whatever is listed."""
+    reference, regular = np.zeros_like(roles.regular), np.flatnonzero(roles.regular)
+    if not len(regular):
+        raise InputError(
+            "No word has --min-count uses in two periods. Lower it, or give more text."
+        )
+    reference[calibrating(regular)] = True
+    if not roles.controls:
+        return replace(roles, reference=reference)
+    counts = pool(parts).counts[[parts[0].corpus.index[w] for w in roles.words]]
+    controls = _controls(counts, roles.listed, reference, FEW_CONTROLS)
+    return replace(roles, reference=reference, controls=controls)
+
+
+def _controls(counts: Ints, listed: Bools, among: Bools, size: int) -> dict[int, Ints]:
+    sizes, others = np.log(counts), np.flatnonzero(among & ~listed)
+    return {
+        word: others[np.argsort(abs(sizes[others] - sizes[word]), kind="stable")[:size]]
         for word in np.flatnonzero(listed).tolist()
     }
-    reference = regular & (np.arange(len(ids)) % (1 + regular.sum() // REFERENCE_WORDS) == 0)
-    return Roles(words, regular, listed, listed, reference, controls)

@@ -23,8 +23,8 @@ DRAWS, RARE, FAR = 1999, 0.002, 2
 """Periods differ if p is this small, and they lie this many times as far apart as random halves."""
 
 
-def compare_subjects(uses: UseVectors, options: Measuring, seed: int) -> Subjects | None:
-    """None where there are too few units to say."""
+def compare_subjects(uses: UseVectors, options: Measuring, seed: int, risk: str) -> Subjects | None:
+    """None where there are too few units to say. `risk` is what a difference means for a word."""
     sample, documents = _unit_vectors(uses, seed)
     if not len(cuts := (free := sample.exchangeable()).cuts(FEWEST_UNITS)):
         return None
@@ -44,8 +44,7 @@ def compare_subjects(uses: UseVectors, options: Measuring, seed: int) -> Subject
     )
     caution = (
         f"The periods differ in subject or style: their documents lie {ratio:,.0f} times as far "
-        "apart as random halves do. A marked word may have changed its company and not its "
-        f"meaning. {remedy}"
+        f"apart as random halves do. {risk} {remedy}"
     )
     note(caution)
     return Subjects(float(ratio), p, name, caution)

@@ -6,19 +6,10 @@ from typing import Any
 import numpy as np
 
 from senseshift.analysis.uses.roles import Roles
-from senseshift.analysis.uses.use_vectors import UseVectors
+from senseshift.analysis.uses.sampled import SampledUses, TestableUses
 from senseshift.change.inference.dating import cut_range, is_gradual
 from senseshift.change.inference.drift import without_drift
-from senseshift.change.inference.effects import (
-    MOMENTS,
-    Effects,
-    effects,
-    lengthened,
-    moments,
-    noise_level,
-    shortest,
-    trajectory,
-)
+from senseshift.change.inference.effects import Effects, Scale, trajectory
 from senseshift.change.inference.permutation import permute
 from senseshift.change.inference.samples import FEWEST_UNITS
 from senseshift.change.inference.significance import ENOUGH, draws_wanted, p_values, q_values
@@ -40,16 +31,19 @@ class Tests:
     cut_counts: Ints
     ranges: Ints
     z: Floats
-    noise: Floats
+    deviation: Floats
     p: Floats
     q: Floats
     moments: Floats
     sizes: Effects
     gradual: Floats
     trajectories: Effects
+    scale: Scale
 
 
-def run_tests(uses: UseVectors, roles: Roles, drift: Floats, seed: int, workers: Workers) -> Tests:
+def run_tests(
+    uses: TestableUses, roles: Roles, drift: Floats, seed: int, workers: Workers
+) -> Tests:
     needed = np.flatnonzero(roles.listed | roles.reference)
     words = np.unique(np.concatenate([needed, *roles.controls.values()]))
     found = uses.run("Testing words", _test, words, workers, drift, seed, each=(roles.listed,))
@@ -74,31 +68,32 @@ def run_tests(uses: UseVectors, roles: Roles, drift: Floats, seed: int, workers:
         draws[undecided], exceeding[undecided] = more("counts").T
 
     p = np.where(permuted, p_values(draws, exceeding), np.nan)
-    floor = shortest(first("moments")[roles.reference])
-    sizes, over_time = (lengthened(first(name), floor) for name in ("moments", "trajectories"))
+    scale, reference = uses.scale, first("moments")[roles.reference]
+    sizes, over_time = (scale.floored(first(n), reference) for n in ("moments", "trajectories"))
     return Tests(
         tested=cut_counts > 0,
         cuts=cuts,
         cut_counts=cut_counts,
         ranges=np.column_stack(ranges),
         z=first("z"),
-        noise=noise_level(sizes, first("deviation")),
+        deviation=first("deviation"),
         p=p,
         q=q_values(p, roles.family),
         moments=sizes,
-        sizes=effects(sizes),
+        sizes=scale.effects(sizes),
         gradual=first("gradual"),
-        trajectories=effects(over_time),
+        trajectories=scale.effects(over_time),
+        scale=scale,
     )
 
 
 def _test(
-    uses: UseVectors, block: Ints, drift: Floats, seed: int, listed: Bools, advance: Advance
+    uses: TestableUses, block: Ints, drift: Floats, seed: int, listed: Bools, advance: Advance
 ) -> Arrays:
     size, periods = len(block), uses.period_count
     counts, (z, deviation, gradual) = np.zeros((size, 6), np.int64), np.full((3, size), np.nan)
-    sizes = np.full((size, MOMENTS), np.nan)
-    over_time = np.full((size, periods, MOMENTS), np.nan)
+    sizes = np.full((size, len(uses.scale.unchanged)), np.nan)
+    over_time = np.full((size, periods, sizes.shape[1]), np.nan)
     for row, word in enumerate(block):
         sample = without_drift(uses.sample(word), drift)
         free = sample.exchangeable()
@@ -106,14 +101,14 @@ def _test(
         # A word in too few units gets no p-value, but its z still says how little is known.
         if len(cuts := cuts if cut_count else free.cuts(1)):
             draws = (LEAST_DRAWS, FIRST_DRAWS) if listed[row] else (1, 1)
-            found = permute(free, cuts, _seed(uses, word, seed, 0), *draws, ENOUGH)
+            found = permute(free, cuts, word_seed(uses, word, seed, 0), *draws, ENOUGH)
             counts[row] = cut_count, *found[:3], *cut_range(free, found.cut)
             z[row], deviation[row] = found.z, found.deviation
-            sizes[row] = moments(sample, (sample.periods >= found.cut).astype(np.int64))
+            sizes[row] = uses.scale.moments(sample, (sample.periods >= found.cut).astype(np.int64))
             if periods > 2:
                 gradual[row] = is_gradual(*free.centred().period_means(periods), found.cut)
         if listed[row]:
-            over_time[row] = trajectory(sample, periods)
+            over_time[row] = trajectory(sample, periods, uses.scale)
         advance(1)
     return {
         "counts": counts,
@@ -126,7 +121,7 @@ def _test(
 
 
 def _retest(
-    uses: UseVectors, block: Ints, drift: Floats, seed: int,
+    uses: TestableUses, block: Ints, drift: Floats, seed: int,
     draws: Ints, exceeding: Ints, wanted: Ints, advance: Advance,
 ) -> Arrays:  # fmt: skip
     counts = np.column_stack([draws, exceeding])
@@ -135,13 +130,15 @@ def _retest(
         cuts, per_call = sample.cuts(FEWEST_UNITS), _UNITS_PER_CALL // (20 + len(sample.weights))
         while count[0] < goal and count[1] < ENOUGH:
             most, enough = int(min(goal - count[0], per_call + 1)), int(ENOUGH - count[1])
-            count += permute(sample, cuts, _seed(uses, word, seed, count[0]), 1, most, enough)[1:3]
+            count += permute(sample, cuts, word_seed(uses, word, seed, count[0]), 1, most, enough)[
+                1:3
+            ]
             advance(0)
         advance(1)
     return {"counts": counts}
 
 
-def _seed(uses: UseVectors, word: int, seed: int, drawn: int) -> int:
+def word_seed(uses: SampledUses, word: int, seed: int, drawn: int) -> int:
     """Each word has its own stream, whatever the blocks and whichever other words are tested."""
     entropy = np.random.SeedSequence([seed, int(uses.word_ids[word]), int(drawn)])
     return int(entropy.generate_state(1, np.uint64)[0]) >> 1

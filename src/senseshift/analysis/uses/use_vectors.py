@@ -1,50 +1,32 @@
-"""The sampled uses of the scored words as vectors, in a form that any worker can open."""
+"""The sampled uses of the scored words as vectors, made from the words around them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from senseshift.analysis.uses.sampled import SampledUses, TestableUses
 from senseshift.change.contexts import Contexts, rarity_weights, use_vectors
 from senseshift.change.inference.drift import drift_sums, drift_vectors
+from senseshift.change.inference.effects import CONTEXTS
 from senseshift.change.inference.samples import Sample, by_unit
-from senseshift.corpus.encoded import Corpus, Part
-from senseshift.corpus.occurrences import Occurrences, Units, sample_occurrences
-from senseshift.runtime.arrays import Bools, Floats, Ints
-from senseshift.runtime.checkpoints import Arrays, Checkpoint, Runtime, Step, run_steps, save_arrays
+from senseshift.corpus.encoded import Part
+from senseshift.corpus.occurrences import Units, sample_occurrences
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.checkpoints import Arrays, Runtime, save_arrays
 from senseshift.runtime.workers import Advance, Workers
 from senseshift.spaces.space import Space
 
 DRIFT_WORDS = 2000
-BLOCK_USES, BLOCK_WORDS = 200_000, 1000
+BLOCK_USES = 200_000
 
 
 @dataclass(frozen=True)
-class UseVectors:
-    """Words go by their number in the list that was sampled."""
-
-    corpus: Corpus
-    stored: Checkpoint
+class UseVectors(TestableUses):
     window: int
-    period_count: int
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return UseVectors, (self.corpus, self.stored, self.window, self.period_count)
-
-    @cached_property
-    def word_ids(self) -> Ints:
-        return self.stored["word_ids"]
-
-    @cached_property
-    def occurrences(self) -> Occurrences:
-        return Occurrences(self.stored["uses"], self.stored["starts"])
-
-    @cached_property
-    def units(self) -> Units:
-        return Units(*(self.stored[name] for name in Units._fields))
+    scale = CONTEXTS
 
     @cached_property
     def contexts(self) -> Contexts:
@@ -53,32 +35,19 @@ class UseVectors:
             corpus.tokens, corpus.sentence_starts, stored["rows"], stored["vectors"], self.window
         )
 
+    @cached_property
+    def vocabulary(self) -> tuple[list[str], Floats]:
+        """The context words in the order of their rows, and their frequencies in all the text."""
+        return [self.corpus.words[w] for w in self.stored["context_ids"]], self.stored["overall"]
+
+    def read(self, uses: SampledUses, rows: Ints) -> tuple[Floats, Ints]:
+        """The vectors of another sample's uses. Their forms are all alike: none is looked at."""
+        return use_vectors(self.contexts, uses.occurrences.table[rows, 0]), np.zeros_like(rows)
+
     def sample(self, word: int) -> Sample:
         positions, units = self.occurrences.of(word)
         vectors = use_vectors(self.contexts, positions)
         return by_unit(vectors, units, *self.units[1:])
-
-    def blocks(self, words: Ints) -> list[Ints]:
-        """Runs of words that take about equally long."""
-        costs = np.maximum(np.diff(self.occurrences.starts)[words], BLOCK_USES // BLOCK_WORDS)
-        return np.split(words, np.flatnonzero(np.diff(np.cumsum(costs) // BLOCK_USES)) + 1)
-
-    def run(
-        self, stage: str, work: Callable[..., Arrays], words: Ints, workers: Workers,
-        *shared: Any, each: Sequence[Ints | Bools] = (),
-    ) -> Callable[[str], Any]:  # fmt: skip
-        """Call `work(uses, block, *shared, *each, advance)` for blocks of words.
-
-        The arrays in `each` have a value for every sampled word, and `work` gets its block's.
-        Returns a function that gives the blocks' arrays of one name, joined.
-        """
-        steps = []
-        for block in self.blocks(words):
-            inputs = block, *shared, *(values[block] for values in each)
-            checkpoint = self.stored.then(work.__name__.strip("_"), *inputs)
-            steps.append(Step(checkpoint, partial(work, self, *inputs), len(block)))
-        done = run_steps(stage, steps, workers)
-        return lambda name: np.concatenate([checkpoint[name] for checkpoint in done])
 
 
 def find_uses(
@@ -96,6 +65,8 @@ def find_uses(
     weights = rarity_weights(counts.sum(axis=0) / tokens).astype(np.float32)
     arrays = {
         "word_ids": word_ids,
+        "context_ids": context_ids,
+        "overall": counts.sum(axis=0) / tokens,
         "rows": rows,
         "vectors": np.asarray(pooled.matrix * weights[:, None]),
         "frequencies": (counts / [[part.token_count] for part in parts]).astype(np.float32),
@@ -109,7 +80,7 @@ def find_uses(
 
     stored = runtime.checkpoint("uses", corpus.digest, window, size, *arrays.values())
     stored.fill(write)
-    return UseVectors(corpus, stored, window, len(parts))
+    return UseVectors(corpus, stored, len(parts), BLOCK_USES, window)
 
 
 def measure_drift(uses: UseVectors, words: Ints, workers: Workers) -> Floats:

@@ -1,6 +1,6 @@
 """Measures the signals, the user's own among them, and lets them vote."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from senseshift.analysis.inputs.plan import Plan
 from senseshift.analysis.vectors.aligning import across_cuts
 from senseshift.change.signals import SIGNALS, Aligned, Signal
-from senseshift.change.votes import beyond_rarity, soft_vote, vote
+from senseshift.change.votes import beyond_rarity, soft_vote
 from senseshift.runtime.arrays import Bools, Floats, Ints
 from senseshift.runtime.errors import InputError, listing, note
 from senseshift.runtime.workers import Workers
@@ -22,14 +22,17 @@ class Voted(NamedTuple):
 
 
 def vote_at_cuts(
-    spaces: Sequence[Space], words: Sequence[str], regular: Bools, cuts: Ints, usage: Floats,
-    plan: Plan, workers: Workers,
+    spaces: Sequence[Space], words: Sequence[str], regular: Bools, cuts: Ints,
+    given: Mapping[str, Floats], ballot: Callable[[Floats], Floats], plan: Plan, workers: Workers,
 ) -> Voted:  # fmt: skip
-    """Compare each word's aligned vectors across its cut. The `regular` words set the scales."""
+    """Compare each word's aligned vectors across its cut, beside the signals that are `given`.
+
+    The `regular` words show what rarity does to a signal, and `ballot` turns values into votes.
+    """
     neighbors = plan.settings.method.neighbors
     pair, complete, counts = across_cuts(spaces, words, np.maximum(cuts, 1), neighbors, workers)
     signals = {name: SIGNALS[name] for name in SIGNALS if name == "cos" or name in plan.voters}
-    values, votes = {"usage": usage}, {}
+    values, votes = dict(given), {}
     for name, measured in measure_signals({**signals, **plan.own_signals}, pair).items():
         values[name] = np.full(len(words), np.nan)
         values[name][complete] = measured
@@ -37,7 +40,7 @@ def vote_at_cuts(
         judged = values[name]
         if name in ("cos", "map", "centroid") and counts is not None:
             judged = beyond_rarity(judged, list(counts), regular)
-        votes[name] = vote(judged, judged[regular])
+        votes[name] = ballot(judged)
     return Voted(values, votes, soft_vote(votes.values()))
 
 

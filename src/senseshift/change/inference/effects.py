@@ -4,6 +4,7 @@ For mean uses a and b the effect is |a − b|² / (|a|² + |b|²): their cosine 
 equally long. Sampling noise adds the same amount above and below the line, and is taken off both.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -29,11 +30,26 @@ class Effects(NamedTuple):
     high: Floats
 
 
+class Scale(NamedTuple):
+    """A way to say how large a change is."""
+
+    moments: Callable[[Sample, Ints], Floats]
+    """What the others need to set side 0 against side 1."""
+    unchanged: tuple[float, ...]
+    """The moments of a side against itself."""
+    floored: Callable[[Floats, Floats], Floats]
+    """Moments, held within what those of the reference words allow."""
+    effects: Callable[[Floats], Effects]
+    p_above: Callable[[Floats, float], Floats]
+    least_typical: float
+    """The floor under the median effect, of which the bar is a multiple."""
+
+
 def moments(sample: Sample, sides: Ints) -> Floats:
     """What `effects` needs to set side 0 against side 1. Side 2 is left out."""
     sample = sample.across(sides)
     centres, out = np.zeros((2, sample.means.shape[1]), np.float32), np.zeros(MOMENTS)
-    (means, weights, inflation), sides = _balanced(sample), sample.periods
+    (means, weights, inflation), sides = balanced(sample), sample.periods
     if weights.any():
         shares, errors = weights / np.bincount(sides, weights)[sides], np.zeros_like(means)
         _moments(means, shares, inflation, sides, centres, errors, out)
@@ -42,14 +58,10 @@ def moments(sample: Sample, sides: Ints) -> Floats:
     return out
 
 
-def shortest(moments: Floats) -> float:
-    """The floor for `lengthened`, from the moments of many words."""
-    lengths = (moments[:, 1] - moments[:, 2])[~np.isnan(moments[:, 1])]
-    return SHORTEST * max(float(np.median(lengths)), 0) if len(lengths) else 0
-
-
-def lengthened(moments: Floats, floor: float) -> Floats:
+def lengthened(moments: Floats, reference: Floats) -> Floats:
     """A word that goes with everything has a mean use near zero, where any move is a wide angle."""
+    lengths = (reference[:, 1] - reference[:, 2])[~np.isnan(reference[:, 1])]
+    floor = SHORTEST * max(float(np.median(lengths)), 0) if len(lengths) else 0
     moments = moments.copy()
     moments[..., 1] = np.maximum(moments[..., 1], moments[..., 2] + floor)
     return moments
@@ -59,18 +71,19 @@ def effects(moments: Floats) -> Effects:
     """The 95% interval holds the effects that a two-sided test by `_standard_score` accepts."""
     distance, lengths, noise, *_, units = np.moveaxis(moments, -1, 0)
     effect = np.clip((distance - noise) / np.maximum(lengths - noise, 1e-6), 0, 2)
-    limit, ends = stdtrit(np.maximum(units - 1, 1), 0.975), []
-    for end, sign in ((0, 1), (2, -1)):
-        inside, outside = effect, effect * 0 + end
-        for _ in range(HALVINGS):
-            middle = (inside + outside) / 2
-            rejected = sign * _standard_score(moments, middle) > limit
-            inside, outside = (
-                np.where(rejected, inside, middle),
-                np.where(rejected, middle, outside),
-            )
-        ends.append(outside)
+    limit = stdtrit(np.maximum(units - 1, 1), 0.975)
+    ends = (accepted(lambda x: _standard_score(moments, x), effect, end, limit) for end in (0, 2))
     return Effects((distance - noise) / np.maximum(lengths, 1e-6), effect, *ends)
+
+
+def accepted(score: Callable[[Floats], Floats], effect: Floats, end: int, limit: Floats) -> Floats:
+    """The effect furthest towards `end` whose standard score is within the limit."""
+    inside, outside = effect, effect * 0 + end
+    for _ in range(HALVINGS):
+        middle = (inside + outside) / 2
+        rejected = (-1 if end else 1) * score(middle) > limit
+        inside, outside = np.where(rejected, inside, middle), np.where(rejected, middle, outside)
+    return outside
 
 
 def p_above(moments: Floats, bar: float) -> Floats:
@@ -99,21 +112,22 @@ def noise_level(moments: Floats, deviation: Floats) -> Floats:
     return np.asarray(2 * deviation * moments[:, 2] / np.maximum(moments[:, 1], 1e-6))
 
 
-def trajectory(sample: Sample, period_count: int) -> Floats:
+def trajectory(sample: Sample, period_count: int, scale: Scale) -> Floats:
     """The moments of each period against a base. NaN marks a gap.
 
     The base is the first period with `BASE_UNITS`, or else the fullest: a thin one blurs them all.
     """
     sample = sample.merged(sample.periods)
-    out, sizes = np.full((period_count, MOMENTS), np.nan), np.bincount(sample.periods, minlength=1)
+    out = np.full((period_count, len(scale.unchanged)), np.nan)
+    sizes = np.bincount(sample.periods, minlength=1)
     base = np.minimum(sizes, BASE_UNITS).argmax()
     for period in np.flatnonzero(sizes >= FEWEST_UNITS):
         sides = np.where(sample.periods == period, 1, 2 * (sample.periods != base))
-        out[period] = (0, 1, 0, 0, 0, 0, 0, np.inf) if period == base else moments(sample, sides)
+        out[period] = scale.unchanged if period == base else scale.moments(sample, sides)
     return out
 
 
-def _balanced(sample: Sample) -> tuple[Floats, Floats, Floats]:
+def balanced(sample: Sample) -> tuple[Floats, Floats, Floats]:
     """Means with the strata made level, weights that give both sides one mix of strata, and the
     factor by which levelling has shrunk each row's variance.
 
@@ -129,6 +143,16 @@ def _balanced(sample: Sample) -> tuple[Floats, Floats, Floats]:
     level += (shares * shared[strata]) @ means / max(2 * shared.sum(), 1e-9)
     kept = 1 - shares + np.bincount(strata, shares**2)[strata] / 4
     return level, shares * shared[strata], 1 / kept
+
+
+CONTEXTS = Scale(
+    moments=moments,
+    unchanged=(0, 1, 0, 0, 0, 0, 0, np.inf),
+    floored=lengthened,
+    effects=effects,
+    p_above=p_above,
+    least_typical=0.005,  # twice this is about a tenth of the uses turned unrelated
+)
 
 
 @summing_kernel

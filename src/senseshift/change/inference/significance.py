@@ -28,7 +28,8 @@ def q_values(p: Floats, family: Bools) -> Floats:
 
     q, known = np.full(len(p), np.nan), ~np.isnan(p)
     q[family & known] = false_discovery_control(members := p[family & known])
-    for word in np.flatnonzero(known & ~family):
+    q[p == 1] = 1
+    for word in np.flatnonzero(known & ~family & (p < 1)):
         q[word] = false_discovery_control(np.append(members, p[word]))[-1]
     return q
 

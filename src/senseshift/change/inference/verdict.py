@@ -6,13 +6,6 @@ from senseshift.change.inference.significance import q_values
 from senseshift.options.method import LEVEL
 from senseshift.runtime.arrays import Bools, Floats
 
-LEAST_TYPICAL = 0.005
-"""The floor under the median effect. Twice this is about a tenth of the uses turned unrelated."""
-
-
-def effect_bar(typical: float, threshold: float) -> float:
-    return threshold * max(typical, LEAST_TYPICAL)
-
 
 def marked(p_above: Floats, q: Floats, low: Floats, family: Bools) -> Bools:
     """Correct the p-values of the claim itself, that an effect is above the bar.

@@ -59,11 +59,11 @@ def normalize(forms: Sequence[str] | pl.Series, reading: Reading) -> list[str]:
 
 
 def prepared(forms: pl.Series, reading: Reading) -> pl.Series:
-    words = _spelled(forms, reading)
+    words = spelled(forms, reading)
     if not reading.lemmatize:
         return words
     lemma = lemmatizer(reading.lemmatize)
-    return _spelled(strings([lemma(word) if word else word for word in words]), reading)
+    return spelled(strings([lemma(word) if word else word for word in words]), reading)
 
 
 def strings(values: Sequence[str | None] | pl.Series) -> pl.Series:
@@ -116,7 +116,8 @@ def note_decomposed(words: pl.Series, where: object) -> None:
         )
 
 
-def _spelled(words: pl.Series, reading: Reading) -> pl.Series:
+def spelled(words: pl.Series, reading: Reading) -> pl.Series:
+    """All that `prepared` does but lemmatise."""
     if reading.fold_historical:
         words = words.str.replace_many(_HISTORICAL).str.normalize("NFC")
     if reading.pretokenized:

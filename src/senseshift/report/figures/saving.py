@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from senseshift.runtime.errors import InputError
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
-COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442")
 FORMATS = (".svg", ".pdf", ".png")
 
 

@@ -52,7 +52,7 @@ def word_figures(word: Mapping[str, Any]) -> dict[str, Figure]:
             axes.vlines(range(len(periods)), *interval, COLORS[0], lw=6, alpha=0.25)
             axes.plot(series("distance"), "o-", color=COLORS[0])
         if len(word["senses"]) > 1:
-            _draw_senses(start("senses", "Share of sampled uses"), word["senses"])
+            _draw_senses(start("senses", "Share of uses, with 95% interval"), word["senses"])
         if word.get("other"):
             axes = start("similarity", "Cosine similarity", f"{word['word']} and {word['other']}")
             axes.plot(series("similarity"), "o-", color=COLORS[0])
@@ -81,10 +81,11 @@ def _draw_map(axes: Axes, points: Sequence[Mapping[str, Any]]) -> None:
 
 
 def _draw_senses(axes: Axes, senses: Sequence[Mapping[str, Any]]) -> None:
-    shares = np.nan_to_num(np.array([sense["shares"] for sense in senses], float))
-    for number, (sense, share, top) in enumerate(
-        zip(senses, shares, shares.cumsum(0), strict=True)
-    ):
-        label = printable(f"{number + 1}: {', '.join(sense['words'][:3])}")
-        axes.bar(range(len(share)), share, bottom=top - share, color=COLORS[number], label=label)
-    axes.figure.legend(loc="outside right upper", frameon=False, fontsize=8)
+    """Side by side within each period, so that their intervals do not hide each other."""
+    for number, sense in enumerate(senses):
+        share, low, high = (np.array(sense[f"shares{end}"], float) for end in ("", "_low", "_high"))
+        places = np.arange(len(share)) + 0.3 * (number + 0.5) / len(senses) - 0.15
+        axes.vlines(places, low, high, COLORS[number], lw=4, alpha=0.3)
+        axes.plot(places, share, "o-", color=COLORS[number], label=printable(sense["name"]))
+    axes.set_ylim(-0.03, 1.03)
+    axes.figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize=8)

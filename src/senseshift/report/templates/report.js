@@ -27,6 +27,7 @@ const FIELDS = [
   { name: "score", title: "Score", show: fixed(3), first: -1 },
   { name: "changed", title: "Changed", show: (value) => (value ? "yes" : "no"), first: -1 },
   { name: "change_period", title: "From", show: (label) => label.split("..")[0], first: 1 },
+  { name: "senses", title: "Senses", show: whole, first: -1 },
   { name: "effect", title: "Effect", show: fixed(2), first: -1 },
   { name: "q_value", title: "q", show: (value) => value.toPrecision(2), first: 1 },
   { name: "count", title: "Uses", show: whole, first: -1 },
@@ -123,7 +124,7 @@ function followLink() {
 
 // Change against frequency
 
-const counted = data.band.length > 0;
+const counted = data.counted;
 const xs = (counted ? columns.count : (columns.rank ?? [])).map(Math.log10);
 const ys = columns.signal;
 const span = (values) => values.reduce(([a, b], v) => [Math.min(a, v), Math.max(b, v)], [Infinity, -Infinity]);

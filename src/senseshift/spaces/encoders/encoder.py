@@ -10,23 +10,22 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite.binding import get_host_cpu_features
 
+from senseshift.corpus.passages import Passages
 from senseshift.options.encoder import Pretrained
-from senseshift.runtime.arrays import Floats
+from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.errors import InputError
 from senseshift.runtime.workers import Advance, Workers, local_workers
+from senseshift.spaces.encoders import loading
+from senseshift.spaces.encoders.loading import choose_device, choose_precision, pretrained
 
-try:
-    import torch
-    import transformers
-except ImportError:
-    raise InputError(
-        "An encoder needs torch and transformers. In the senseshift folder, run: "
-        'pip install ".[transformer]"'
-    ) from None
+# isort: split
+# After `loading`, which says how to install them.
+import torch
+import transformers
 
 CONTEXT_WORDS, MOST_TOKENS = 12, 128
+PASSAGE_TOKENS, PASSAGE_LAYERS = 256, 3
 CPU_BATCH_TOKENS, GPU_BATCH_TOKENS = 512, 16_384
 
 POOLINGS = {
@@ -61,7 +60,8 @@ class Encoder:
 
     def __init__(self, options: Pretrained) -> None:
         self.name, self.mark = str(options.encoder), options.mark_target
-        self.config = _pretrained(transformers.AutoConfig, self.name)
+        self.config = pretrained(transformers.AutoConfig, self.name)
+        self.revision = loading.revision(self.name)
         layers, asked = self.config.num_hidden_layers, options.encoder_layer
         usual = layers if self.mark else max(1, round(options.default_depth * layers))
         self.layer = usual if asked is None else asked
@@ -69,8 +69,8 @@ class Encoder:
             raise InputError(
                 f"--encoder-layer is {self.layer}, but {self.name} has {layers} layers."
             )
-        self.device = _device(options.device)
-        self.precision = _precision(options.precision, self.device)
+        self.device = choose_device(options.device)
+        self.precision = choose_precision(options.precision, self.device)
         self._loading = Lock()
         name = Path(self.name).resolve().name if Path(self.name).is_dir() else self.name
         chosen: dict[str, Any] = {
@@ -82,12 +82,7 @@ class Encoder:
 
     def identity(self) -> list[Any]:
         """All that the vectors depend on, the weights' revision included."""
-        files = [
-            (p.name, p.stat().st_size, p.stat().st_mtime_ns)
-            for p in sorted(Path(self.name).glob("*"))
-        ]
-        revision, versions = getattr(self.config, "_commit_hash", None), (torch, transformers)
-        return [self.settled.record(), revision, files, [lib.__version__ for lib in versions]]
+        return [self.settled.record(), self.revision, torch.__version__, transformers.__version__]
 
     @contextmanager
     def workers(self, run: Workers) -> Iterator[Workers]:
@@ -100,15 +95,20 @@ class Encoder:
             finally:
                 torch.set_num_threads(before)
 
+    def load(self, workers: Workers) -> None:
+        """Before the work is timed, so that a download does not count towards the time left."""
+        workers.stage("Loading the encoder")
+        with self._loading:
+            _ = self._tokenizer, self._model
+
     def embed(self, uses: Sequence[Use], pooling: str, advance: Advance) -> Floats:
         """A row for each use. Uses of like length share a batch, so that little is padding."""
         with self._loading:
             model, items = self._model, self.tokenize(uses) if uses else []
-        budget = CPU_BATCH_TOKENS if self.device == "cpu" else GPU_BATCH_TOKENS
         order = sorted(range(len(items)), key=lambda number: -len(items[number].ids))
         vectors = np.zeros((len(items), self.config.hidden_size), np.float32)
         while order:
-            size = max(1, budget // len(items[order[0]].ids))
+            size = max(1, self._batch_tokens // len(items[order[0]].ids))
             batch, order = order[:size], order[size:]
             for number, states in zip(
                 batch, self._states(model, [items[n].ids for n in batch]), strict=True
@@ -116,6 +116,44 @@ class Encoder:
                 vectors[number] = POOLINGS[pooling](states[items[number].pooled])
             advance(len(batch))
         return vectors
+
+    def embed_passages(self, passages: Passages, advance: Advance) -> Floats:
+        """A row for each use: the mean of its pieces over the top layers. Advances by passages.
+
+        Only passages of one length share a batch, so no token is padding, and none is read twice.
+        """
+        with self._loading:
+            most = min(PASSAGE_TOKENS, self._tokenizer.model_max_length)
+            cut = {"truncation": True, "max_length": most, "return_overflowing_tokens": True}
+            model, found = self._model, self._tokenizer(passages.texts, **cut)
+        texts, lengths = found["overflow_to_sample_mapping"], [len(e) for e in found.encodings]
+        order = np.argsort(passages.holders, kind="stable")
+        uses_in = np.split(order, np.flatnonzero(np.diff(passages.holders[order])) + 1)
+        sums = np.zeros((len(order), self.config.hidden_size), np.float32)
+        counts = np.zeros(len(order), np.float32)
+        for batch in _batches(np.array(lengths), self._batch_tokens):
+            ids = torch.tensor([found["input_ids"][row] for row in batch], device=self.device)
+            with torch.inference_mode():
+                layers = model(input_ids=ids, output_hidden_states=True).hidden_states
+                states = torch.stack(layers[-PASSAGE_LAYERS:]).float().mean(0).cpu().numpy()
+            for row, own in zip(batch, states, strict=True):
+                uses, pieces = uses_in[texts[row]], np.array(found.encodings[row].offsets)
+                starts, ends = passages.spans[uses].T[:, :, None]
+                use, piece = np.nonzero((pieces[:, 0] < ends) & (pieces[:, 1] > starts))
+                np.add.at(sums, uses[use], own[piece])
+                np.add.at(counts, uses[use], 1)
+            advance(len(batch) * len(passages.texts) / len(texts))
+        return np.asarray(sums / np.maximum(counts, 1)[:, None])
+
+    @property
+    def mask(self) -> str:
+        """What stands for a word that the model is not to see."""
+        with self._loading:
+            return str(self._tokenizer.mask_token or self._tokenizer.unk_token or "_")
+
+    @property
+    def _batch_tokens(self) -> int:
+        return CPU_BATCH_TOKENS if self.device == "cpu" else GPU_BATCH_TOKENS
 
     def tokenize(self, uses: Sequence[Use]) -> list[Tokenized]:
         texts = [shown(use, self.mark) for use in uses]
@@ -140,7 +178,7 @@ class Encoder:
 
     @cached_property
     def _tokenizer(self) -> Any:
-        tokenizer = _pretrained(transformers.AutoTokenizer, self.name)
+        tokenizer = pretrained(transformers.AutoTokenizer, self.name)
         if not tokenizer.is_fast:
             raise InputError(
                 f"The tokeniser of {self.name} gives no character offsets. Choose another."
@@ -149,12 +187,19 @@ class Encoder:
 
     @cached_property
     def _model(self) -> Any:
+        loading.announce_download(self.name)
         dtype = torch.bfloat16 if self.precision == "bf16" else torch.float32
-        model = _pretrained(
+        model = pretrained(
             transformers.AutoModel, self.name, num_hidden_layers=self.layer, dtype=dtype
         )
         model = model.get_encoder() if self.config.is_encoder_decoder else model
         return model.to(self.device).eval()
+
+
+def _batches(lengths: Ints, tokens: int) -> Iterator[Ints]:
+    for length in np.unique(lengths):
+        rows = np.flatnonzero(lengths == length)
+        yield from np.array_split(rows, min(-(-len(rows) * length // (2 * tokens)), len(rows)))
 
 
 def _window(encoding: Any, start: int, end: int, most: int, pool_all: bool) -> Tokenized:
@@ -169,42 +214,3 @@ def _window(encoding: Any, start: int, end: int, most: int, pool_all: bool) -> T
     word = [place for place, token in enumerate(kept) if gaps[token] == -1 and not pool_all]
     ids = encoding.ids
     return Tokenized([ids[token] for token in kept], word or list(range(len(kept))))
-
-
-def _pretrained(kind: Any, name: str, **options: Any) -> Any:
-    logs = transformers.logging
-    verbosity = logs.get_verbosity()
-    logs.set_verbosity_error()  # it would list each weight of the layers that are left out
-    logs.disable_progress_bar()
-    try:
-        return kind.from_pretrained(name, trust_remote_code=False, **options)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"Cannot load the encoder {name}: {str(error).splitlines()[0]} Give a Hugging Face "
-            "name or a folder. A model that needs code of its own is never run."
-        ) from None
-    finally:
-        logs.set_verbosity(verbosity)
-
-
-def _device(asked: str | None) -> str:
-    present = {
-        "cuda": torch.cuda.is_available(),
-        "mps": torch.backends.mps.is_available(),
-        "cpu": True,
-    }
-    usable = [name for name in present if present[name]]
-    usable += [f"cuda:{number}" for number in range(torch.cuda.device_count())]
-    if asked and asked not in usable:
-        raise InputError(
-            f"--device {asked} is not available here. Choose from {', '.join(usable)}."
-        )
-    return asked or usable[0]
-
-
-def _precision(asked: str, device: str) -> str:
-    if asked != "auto":
-        return asked
-    if device == "cpu":
-        return "bf16" if get_host_cpu_features().get("avx512bf16") else "fp32"
-    return "bf16" if device.startswith("cuda") and torch.cuda.is_bf16_supported(False) else "fp32"

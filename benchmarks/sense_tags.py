@@ -1,0 +1,78 @@
+"""People's senses for the sampled uses, and how far the senses found agree with them."""
+
+import csv
+import io
+import lzma
+from collections import Counter
+
+import numpy as np
+import polars as pl
+from sense_data import GRAPHS
+from sklearn.metrics import adjusted_rand_score
+
+
+def masc_tags(data):
+    file = io.BytesIO(lzma.decompress((data / "masc/senses.tsv.xz").read_bytes()))
+    return pl.read_csv(file, separator="\t", quote_char=None)
+
+
+def masc_classes(data):
+    """The words whose second sense has a fifth of the uses, and those with one in 95%."""
+    several, single = [], []
+    for word, senses in masc_tags(data).group_by("word").agg("sense").sort("word").rows():
+        first, second, *_ = [n / len(senses) for _, n in Counter(senses).most_common()] + [0]
+        several += [word] * (second >= 0.2)
+        single += [word] * (first >= 0.95)
+    return several, single
+
+
+def masc_senses(data, uses):
+    """A tag for each sampled use, or None. Tags are placed by their characters in the document."""
+    corpus, tags = uses.corpus, masc_tags(data).select("id", "start", "sense").rows()
+    tags, places = {(id, start): sense for id, start, sense in tags}, {}
+    documents = pl.read_ndjson(lzma.decompress((data / "masc/corpus.jsonl.xz").read_bytes()))
+    whole = corpus.base or corpus
+    firsts = np.searchsorted(whole.sentence_starts, whole.document_starts)
+    for number, (id, text) in enumerate(documents.select("id", "text").rows()):
+        at = 0
+        for sentence in range(firsts[number], firsts[number + 1]):
+            at = text.index(written := corpus.sentence(sentence), at)
+            places[sentence], at = (id, at, written.encode()), at + len(written)
+    positions = uses.occurrences.table[:, 0]
+    sentences = np.searchsorted(corpus.sentence_starts, positions, side="right") - 1
+    return [
+        tags.get((id, at + len(written[:start].decode())))
+        for (id, at, written), start in zip(
+            map(places.get, sentences), corpus.token_spans[positions, 0], strict=True
+        )
+    ]
+
+
+def graph_senses(data, uses):
+    """Each document is one use. −1 marks those that the annotators could not place."""
+    clusters = {}
+    for path in (data / GRAPHS / "clusters").iterdir():
+        with path.open(encoding="utf-8") as stream:
+            clusters |= dict(csv.reader(stream, delimiter="\t"))
+    documents = np.searchsorted(uses.corpus.document_starts, uses.occurrences.table[:, 0], "right")
+    return [
+        None if (s := clusters[name]) == "-1" else s for name in uses.corpus.names[documents - 1]
+    ]
+
+
+def beside_people(uses, tags):
+    """A row for each sampled use: its word, the sense found, and people's."""
+    ids = np.repeat(uses.word_ids, np.diff(uses.occurrences.starts))
+    words = pl.Series(uses.corpus.words).gather(ids)
+    return pl.DataFrame({"word": words, "found": uses.senses, "people": pl.Series(tags, dtype=str)})
+
+
+def agreement(table, words):
+    """The mean adjusted Rand index."""
+    tagged = table.drop_nulls().filter(pl.col("word").is_in(words)).partition_by("word")
+    return np.mean([adjusted_rand_score(own["people"], own["found"]) for own in tagged])
+
+
+def left_whole(table, words):
+    highest = table.filter(pl.col("word").is_in(words)).group_by("word").agg(pl.max("found"))
+    return (highest["found"] == 0).mean()

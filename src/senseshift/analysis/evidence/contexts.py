@@ -1,0 +1,46 @@
+"""The words around each use, and those that set a period apart."""
+
+import numpy as np
+import polars as pl
+
+from senseshift.analysis.uses.use_vectors import UseVectors
+from senseshift.change.collocates import collocates
+from senseshift.corpus.occurrences import windows
+from senseshift.runtime.arrays import Ints
+from senseshift.runtime.checkpoints import Arrays
+from senseshift.runtime.workers import Advance, Workers
+from senseshift.spaces.space import Space
+
+COLLOCATE_USES, REACH = 300, 10
+
+
+def period_collocates(
+    uses: UseVectors, words: pl.Series, pooled: Space, workers: Workers
+) -> pl.DataFrame:
+    best = uses.run("Finding collocates", _collocates, np.arange(len(words)), workers)("best")
+    word, period, _ = np.nonzero(best >= 0)
+    near = pl.Series(pooled.words, dtype=pl.String).gather(best[best >= 0])
+    return pl.DataFrame({"word": words.gather(word), "period": period + 1, "collocate": near})
+
+
+def bags_at(uses: UseVectors, positions: Ints) -> Ints:
+    """For each use, the pooled rows of the other words within reach, in order, and else −1."""
+    tokens = uses.corpus.tokens
+    _, first, end = windows(uses.corpus.sentence_starts, positions, REACH)
+    places = positions[:, None] + np.arange(-REACH, REACH + 1)
+    inside = np.clip(places, first[:, None], end[:, None] - 1)
+    near = tokens[inside]
+    counted = (places == inside) & (near != tokens[positions, None])
+    return np.where(counted, uses.contexts.rows[near], -1)
+
+
+def _collocates(uses: UseVectors, block: Ints, advance: Advance) -> Arrays:
+    table, starts = uses.occurrences
+    positions, units = table[starts[block[0]] : starts[block[-1] + 1]].T.copy()
+    starts = starts[block[0] : block[-1] + 2] - starts[block[0]]
+    words, periods = np.repeat(block, np.diff(starts)), uses.units.periods[units]
+    runs = np.cumsum((np.diff(words, prepend=-1) != 0) | (np.diff(units, prepend=-1) != 0))
+    weights = np.bincount(runs)[runs] ** -0.5  # as in the test: a document counts by the root
+    bags, frequencies = bags_at(uses, positions), uses.stored["frequencies"]
+    advance(len(block))
+    return {"best": collocates(bags, starts, units, periods, weights, frequencies)}

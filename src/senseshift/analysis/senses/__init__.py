@@ -1,0 +1,1 @@
+"""Finds each word's senses, names them, and estimates their shares."""

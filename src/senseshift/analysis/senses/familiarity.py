@@ -1,0 +1,68 @@
+"""How well an encoder knows the text: can it tell a hidden word from its context?"""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from senseshift.analysis.senses.encoding import EncodedUses
+from senseshift.analysis.senses.finding import each_word
+from senseshift.analysis.uses.sampled import SampledUses
+from senseshift.corpus.passages import Passages, passage_starts, read_passages
+from senseshift.options.reading import Reading
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.checkpoints import Arrays, Runtime, Step, run_steps
+from senseshift.runtime.errors import note
+from senseshift.runtime.workers import Advance
+from senseshift.spaces.algebra.nearest import unit_rows
+
+if TYPE_CHECKING:
+    from senseshift.spaces.encoders.encoder import Encoder
+
+UNFAMILIAR, FEWEST_WORDS = 0.5, 20
+
+
+def familiarity(
+    uses: SampledUses, vectors: EncodedUses, words: Ints, encoder: "Encoder", reading: Reading,
+    runtime: Runtime,
+) -> float | None:  # fmt: skip
+    """The first and the last use of each word are hidden, and set against every word's mean use.
+
+    1 if the right word is always the nearest, and 0 if it does no better than chance.
+    """
+    starts, steps = uses.occurrences.starts, []
+    if len(words := words[np.diff(starts)[words] > 2]) < FEWEST_WORDS:
+        return None
+    for rows in (starts[words], starts[words + 1] - 1):
+        positions = uses.occurrences.table[rows, 0]
+        work = partial(_hidden, uses, positions, encoder, reading)
+        steps.append(Step(vectors.stored.then("encoded", positions), work, len(words)))
+    with encoder.workers(runtime.workers) as workers:
+        done = run_steps("Trying the encoder", steps, workers)
+    means = [rows[1:-1].mean(axis=0) for rows, *_ in each_word(uses, vectors, words)]
+    cosines = np.array([_standard(step["vectors"]) @ _standard(np.array(means)).T for step in done])
+    found = float(np.sign(np.einsum("kii->ki", cosines)[:, :, None] - cosines).mean())
+    if found < UNFAMILIAR:
+        note(
+            f"The encoder {encoder.settled.encoder} hardly knows this text: it tells hidden words "
+            f"from their contexts with a skill of {found:.2f}, where 0 is chance and {UNFAMILIAR} "
+            "the least to trust. Its senses may be noise, and its votes count for little. "
+            "Check --language, give running text "
+            "rather than lemmas, or name an --encoder that was trained on such text."
+        )
+    return found
+
+
+def _standard(rows: Floats) -> Floats:
+    return unit_rows((rows - rows.mean(axis=0)) / (rows.std(axis=0) + 1e-6))
+
+
+def _hidden(
+    uses: SampledUses, positions: Ints, encoder: "Encoder", reading: Reading, advance: Advance
+) -> Arrays:
+    found = read_passages(uses.corpus, passage_starts(uses.corpus), positions, reading)
+    places, mask = zip(found.holders, found.spans, strict=True), encoder.mask
+    texts = [found.texts[at][:start] + mask + found.texts[at][end:] for at, (start, end) in places]
+    spans = found.spans[:, :1] + np.arange(2) * len(mask)
+    hidden = Passages(texts, np.arange(len(texts)), spans, found.forms)
+    return {"vectors": encoder.embed_passages(hidden, advance)}

@@ -1,0 +1,1 @@
+"""Senses: groups of uses that are found blind to the period, and their shares."""
