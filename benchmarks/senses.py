@@ -30,7 +30,6 @@ OTHERS = (
     QUICK,
     "FacebookAI/xlm-roberta-base",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    "answerdotai/ModernBERT-base",
 )
 MASC_HEADERS = ["Spearman", "Shifted marked, %", "Stable marked, %", "ARI", "Left whole, %"]
 

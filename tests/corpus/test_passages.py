@@ -48,8 +48,8 @@ def test_passages_are_spelled_like_the_words(encoded):
         "“émile's [ship], the ship!”",
         "“émile's ship, the [ship]!”",
     ]
-    tagged = encoded(["the Plane_nn land_vb"], pretokenized=True)
-    assert marked(tagged, "Plane_nn", pretokenized=True) == ["the [Plane] land"]
+    tagged = encoded(["the Plane_nn land_VBD at white_house"], pretokenized=True)
+    assert marked(tagged, "Plane_nn", pretokenized=True) == ["the [Plane] land at white_house"]
 
 
 @pytest.mark.parametrize("place", [0, LONGEST - 1, LONGEST, 10 * LONGEST - 1])

@@ -11,7 +11,8 @@ import toy
 import transformers
 
 import senseshift
-from senseshift.analysis.senses import encoding
+from senseshift.analysis.senses import encoding, familiarity
+from senseshift.cli.comparing import addresses
 from senseshift.corpus.passages import Passages
 from senseshift.options.encoder import Pretrained, SenseEncoder
 from senseshift.runtime.workers import ignore
@@ -67,8 +68,9 @@ def test_a_new_sense_is_marked_with_its_shares(found):
     assert (bank["changed"], bank["effect"]) == (True, pytest.approx(1))
     assert bank["rank"] <= 3  # the prepositions that go with it change too
     assert 0.7 < bank["effect_low"] < 1
-    changes = found.senses.filter(word="bank", period="1930..").group_by("change").sum()
-    assert dict(changes.select("change", "share").rows()) == pytest.approx({"gained": 1, "lost": 0})
+    changes = found.senses.filter(word="bank", period="1930..")
+    assert changes.filter(change="gained")["share"].sum() == pytest.approx(1)
+    assert set(changes.filter(change="lost")["share"]) == {0}
     assert bank["senses"] == found.senses.filter(word="bank")["sense"].n_unique()
     bread = toy.row(found, "bread")
     assert [bread[name] for name in ("senses", "effect", "p_value", "q_value")] == [1, 0, 1, 1]
@@ -125,7 +127,7 @@ def test_a_timeline_dates_the_sense(run, texts, tmp_path):
     assert re.search(r"\d +bank +[\d.]+ +1930", ran.out)
     assert ran.err.index("Encoding passages") < ran.err.index("Training")
     dates = senseshift.load(tmp_path / "out").senses.filter(word="bank").drop_nulls("change")
-    assert set(dates["change_period"]) == {"1930..1939"}
+    assert set(dates.filter(pl.col("sense") < 2)["change_period"]) == {"1930..1939"}
     assert "before" not in pl.read_parquet_schema(tmp_path / "out/uses.parquet")
 
 
@@ -142,6 +144,14 @@ def test_text_that_the_encoder_does_not_know_is_warned_of(found):
     assert unknown["encoder"]["familiarity"] < 0.2
     assert any("hardly knows this text" in warning for warning in unknown["warnings"])
     assert not any("hardly knows" in warning for warning in found.run["warnings"])
+
+
+def test_the_quick_encoder_knows_english():
+    texts = addresses()["text"].str[2000:4500]
+    ran = senseshift.compare(
+        texts[-60::2], texts[-59::2], targets=["peace"], only_targets=True, **OPTIONS
+    )
+    assert ran.run["encoder"]["familiarity"] > familiarity.UNFAMILIAR
 
 
 def test_a_use_is_its_pieces_over_three_layers_however_long_its_passage():

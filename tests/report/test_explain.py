@@ -8,6 +8,7 @@ import toy
 
 import senseshift
 from senseshift import InputError
+from senseshift.report import wording
 
 FARM, OFFICE = (set(toy.WORDS[topic]) for topic in ("farm", "office"))
 
@@ -69,7 +70,9 @@ def test_the_table_of_senses(result, result_folder):
 
 def test_the_shares_come_first(run, result_folder):
     printed = " ".join(run("explain", result_folder, "mouse").out.split())
-    sentence = re.search(r"was 0% of uses \(0–\d+\) in .*?, and 100% \(\d+–100\) in", printed)
+    sentence = re.search(
+        r"was 0% of uses \(0–\d+\) up to 1899, and 100% \(\d+–100\) from 1900 on", printed
+    )
     assert sentence.start() < printed.index("per million")
     page = (result_folder / "report.html").read_text("utf-8")
     assert page.index(sentence.group()) < page.index("<h4>Neighbours")
@@ -80,6 +83,28 @@ def test_a_sense_is_gained_at_a_date(run, timeline):
     changes = timeline.senses.filter(word="mouse").select("change", "change_period").unique()
     assert sorted(changes.rows()) == [("gained", "1930..1939"), ("lost", "1930..1939")]
     assert "gained in 1930–1939" in timeline.explain("mouse")._repr_html_()
+
+
+def test_the_sentence_to_cite_finds_a_sense_that_came_and_went():
+    topics = {1900: "farm", 1910: "office", 1920: "farm"}
+    periods = [toy.texts(year, {"mouse": topic}, documents=15) for year, topic in topics.items()]
+    word = senseshift.timeline(*periods, **toy.SMALL).explain("mouse").to_dict()
+    assert re.search(r"was 0% of uses .* and 100% ", wording.shift(word))
+
+
+def test_shares_count_an_author_once_and_say_that_they_ignore_strata():
+    texts = toy.table().with_columns(author=pl.int_range(80) % 4, genre=pl.int_range(80) % 2)
+    plain, by_author = (
+        senseshift.compare(texts, by="era", groups="Early,Late", **toy.SMALL, **more)
+        for more in ({}, {"unit": "author", "stratify": "genre"})
+    )
+    highs = [r.senses.filter(word="mouse", share=0)["share_high"].min() for r in (plain, by_author)]
+    assert highs[0] < 0.2 < 0.5 < highs[1]
+    assert "within each genre" in wording.shift(by_author.explain("mouse").to_dict())
+
+
+def test_a_word_that_was_not_clustered_is_not_said_to_have_one_sense(run, result_folder):
+    assert "Too few of its uses were sampled" in run("explain", result_folder, "radar").out
 
 
 def test_typical_uses_stay_out_of_the_random_sample(tmp_path, monkeypatch):

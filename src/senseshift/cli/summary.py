@@ -8,7 +8,7 @@ from senseshift.analysis.results.findings import ranked
 from senseshift.analysis.results.table import periods_around
 from senseshift.api.result import Result
 from senseshift.cli.console import out, print_json, print_table, say
-from senseshift.report.wording import date, grown, share
+from senseshift.report.wording import date, during, grown, share
 
 NEIGHBORS, LISTED = 4, 8
 FACTS = ("tokens", "repeated_tokens", "documents", "drift")
@@ -44,7 +44,7 @@ def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
     headers, detail = [f"near it {end}" for end in ends], _near
     if run.get("measure") == "senses":
         headers, detail = (
-            ["sense that grew most", *(ends if len(names) == 2 else ["at first", "at last"])],
+            ["sense that grew most", *ends],
             _grown_sense,
         )
     print_table(
@@ -85,8 +85,11 @@ def _near(row: Mapping[str, Any], result: Result) -> list[str | None]:
 def _grown_sense(row: Mapping[str, Any], result: Result) -> list[str | None]:
     if row["senses"] < 2:
         return ["(one sense)", None, None]
-    sense, first, last = grown(result.explain(row["word"], examples=0).to_dict()["senses"])
-    return [sense["name"], share(sense, first), share(sense, last)]
+    word = result.explain(row["word"], examples=0).to_dict()
+    sense, first, last = grown(word["senses"])
+    periods = [period["name"] for period in word["periods"]]
+    ends = (share(sense, n) + f" {during(periods[n])}" * (len(periods) > 2) for n in (first, last))
+    return [sense["name"], *ends]
 
 
 def _neighbors(result: Result, word: str) -> list[list[str]]:

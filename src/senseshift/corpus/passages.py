@@ -17,7 +17,8 @@ from senseshift.runtime.workers import Advance
 LONGEST, MARGIN, MARGIN_BYTES = 40, 6, 30
 """A longer sentence is read in equal parts, each with a margin of words on both sides."""
 _SLICE_TOKENS = 1 << 23
-_TAG = r"([^\W_])_[A-Za-z][A-Za-z0-9]{0,4}\b"
+TAG = r"([^\W_])_(?:[A-Z][A-Z0-9]{0,4}|(?:nn|vb|vv|jj|rb)\w{0,2}|[nvjr]|noun|propn|verb|ad[jv])\b"
+"""A part of speech after a word, as in plane_nn. The end of white_house is none."""
 
 
 class Passages(NamedTuple):
@@ -102,7 +103,7 @@ def read_passages(corpus: Corpus, starts: Ints, positions: Ints, reading: Readin
     places = opens[owners] + (cuts & 0xFFFFFFFF)
     ends = np.where(np.diff(owners, append=-1) == 0, np.roll(places, -1), places)
     raw = [str(text[a:b], "utf-8", "ignore") for a, b in zip(places, ends, strict=True)]
-    pieces = spelled(pl.Series(raw).str.replace_all(_TAG, "$1"), reading)
+    pieces = spelled(pl.Series(raw).str.replace_all(TAG, "$1"), reading)
     pieces = pieces.str.replace_all(r"\s+", " ")
     sizes = pieces.str.len_chars().to_numpy().astype(np.int64)
     offsets, at = np.cumsum(sizes) - sizes, np.searchsorted(cuts, marks)

@@ -83,6 +83,7 @@ class Explainer:
                     "periods": periods,
                     **self._move(word, near, *around),
                     "measure": findings.record.verdict.measure,
+                    "stratify": findings.record.settings.method.stratify,
                     "senses": uses[word].senses() if word in uses else [],
                 }
             )

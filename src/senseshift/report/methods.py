@@ -71,7 +71,9 @@ def _senses(run: Record) -> str:
         f"A sample of each word's uses, spread over documents, was embedded with {encoder.encoder} "
         f"(revision {revision}, up to layer {encoder.encoder_layer}), and clustered into senses "
         "without regard to the period (Ward 1963). The senses' shares have Wilson intervals with "
-        "an effective number of uses (Korn and Graubard 1998)."
+        "an effective number of uses (Korn and Graubard 1998). For the ranking, the encoder's "
+        "votes were weighted by its skill at telling hidden words from their contexts, and words "
+        "with thin evidence were held back."
     )
 
 
@@ -91,7 +93,8 @@ def _test(run: Record, by_senses: bool) -> list[str]:
         "Hochberg 1995)."
     ]
     if run.verdict.bar is not None:
-        parts.append("Its size was tested against a bar by a jackknife over the same units.")
+        test = "a score test for two proportions" if by_senses else "a jackknife"
+        parts.append(f"Its size was tested against a bar by {test} over the same units.")
         if options.unit:
             parts.append(f"Any {options.unit} with text in all periods was permuted within itself.")
     return parts

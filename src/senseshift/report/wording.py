@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 from typing import Any
 
+from senseshift.change.senses.clustering import USES_PER_GROUP
 from senseshift.options.method import LEVEL
 
 STATUS = {
@@ -70,18 +72,32 @@ def shift(word: Mapping[str, Any]) -> str:
     """The sentence to cite: how a sense's share grew."""
     senses = word["senses"]
     if len(senses) < 2:
-        return "The sampled uses do not fall into distinct senses." if senses else ""
+        if senses and sum(senses[0]["uses"]) >= 2 * USES_PER_GROUP:
+            return "The sampled uses do not fall into distinct senses."
+        return "Too few of its uses were sampled to look for senses." * bool(senses)
     sense, first, last = grown(senses)
-    then, now = (period(word["periods"][number]["name"]) for number in (first, last))
-    said = f"The sense “{sense['name']}” was {share(sense, first, ' of uses')} in {then}"
-    return said + f", and {share(sense, last)} in {now}" * (first != last) + "."
+    then, now = (during(word["periods"][number]["name"]) for number in (first, last))
+    said = f"The sense “{sense['name']}” was {share(sense, first, ' of uses')} {then}"
+    said += f", and {share(sense, last)} {now}" * (first != last) + "."
+    if stratum := word["stratify"]:
+        said += f" These shares are of all the text; the effect compares within each {stratum}."
+    return said
 
 
 def grown(senses: Sequence[Mapping[str, Any]]) -> tuple[Mapping[str, Any], int, int]:
-    """The sense that grew most, and the first and the last period that have the word."""
+    """The sense that grew most clearly, and the two periods whose intervals show that best."""
     known = [number for number, value in enumerate(senses[0]["shares"]) if value is not None]
-    first, last = known[0], known[-1]
-    return max(senses, key=lambda s: s["shares"][last] - s["shares"][first]), first, last
+    pairs = list(combinations(known, 2)) or [(known[0], known[0])]
+    return max(
+        ((sense, *pair) for sense in senses for pair in pairs),
+        key=lambda found: found[0]["shares_low"][found[2]] - found[0]["shares_high"][found[1]],
+    )
+
+
+def during(label: str) -> str:
+    return ("" if label.startswith("..") else "from " if label.endswith("..") else "in ") + period(
+        label
+    )
 
 
 def date(word: Mapping[str, Any], span: str = "95% range ") -> str:

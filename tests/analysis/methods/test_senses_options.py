@@ -32,6 +32,7 @@ def test_the_language_picks_the_encoder(options, encoder):
         ({"language": "English"}, "takes a code such as en"),
         ({"method": "senses", "mark_target": True}, "leave out --mark-target"),
         ({"method": "senses", "candidates": 5}, "--only-targets"),
+        ({"method": "senses", "encoder_layer": 0}, "higher --encoder-layer"),
         ({"precision": "fp32"}, "only with --encoder"),
     ],
 )

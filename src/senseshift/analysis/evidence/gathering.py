@@ -104,7 +104,8 @@ def _samples(
         measured.settings.training.seed,
         pl.col("featured") | (pl.col("status") == "scored"),
     )
-    uses = spread_sample(periods.parts, sampled.to_list(), contexts.units, seed, runtime)
+    units = measured.units or contexts.units
+    uses = spread_sample(periods.parts, sampled.to_list(), units, seed, runtime)
     calibration = calibrated(uses, contexts, np.arange(len(reference)))
     clustered = sampled.is_in(words.filter(wanted)["word"].to_list()).arg_true().to_numpy()
     return [*own, (with_senses(uses, contexts, calibration, clustered, runtime.workers), words)]

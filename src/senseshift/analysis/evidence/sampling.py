@@ -22,6 +22,8 @@ from senseshift.runtime.workers import Advance, Workers
 # Uses kept for a word in all its periods together, and the least in one period.
 SCORED_USES, OTHER_USES = (30, 3), (4, 1)
 TYPICAL_USES = 2
+NEAR = 2
+"""Words this near say most about a sense, and count three times towards its name."""
 
 
 def keep_uses(
@@ -63,10 +65,12 @@ def _gather(
         uses.senses[rows],
         bags_at(contexts, positions),
     )
+    units = uses.units.owners[units] * uses.period_count + periods  # an author counts once
     typicality = uses.stored["typicality"][rows]
 
     adjacent = np.where(no_quotes, -1, bags[:, [REACH - 1, REACH + 1]])  # a phrase is a quotation
-    every = LabelledUses(words.gather(numbers), periods, units, senses, typicality, bags, adjacent)
+    near = np.hstack([bags, *[bags[:, REACH - NEAR : REACH + NEAR + 1]] * 2])
+    every = LabelledUses(words.gather(numbers), periods, units, senses, typicality, near, adjacent)
     some = every.take(np.flatnonzero(described[numbers]))
     table = sense_table(some, labels, *contexts.vocabulary)
 

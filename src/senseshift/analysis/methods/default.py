@@ -67,6 +67,7 @@ def measure(periods: Periods, plan: Plan, runtime: Runtime) -> Measured:
         drift=scan.drift,
         epochs=scan.epochs,
         pooled=scan.pooled,
+        units=design.units,
         trajectories=Trajectories(tests.cuts, tests.ranges, tests.gradual, *tests.trajectories[1:]),
     )
 

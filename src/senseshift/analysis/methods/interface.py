@@ -10,6 +10,7 @@ from senseshift.analysis.inputs.periods import Periods
 from senseshift.analysis.inputs.plan import Plan
 from senseshift.analysis.results.record import Subjects, Verdict
 from senseshift.analysis.senses.finding import SensedUses
+from senseshift.corpus.occurrences import Units
 from senseshift.options.settings import Settings
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.checkpoints import Runtime
@@ -30,6 +31,8 @@ class Measured:
     drift: Sequence[float | None] = ()
     epochs: Sequence[int | None] = ()
     pooled: Space | None = None
+    units: Units | None = None
+    """Those of the test, which the senses' intervals then respect too."""
     senses: SensedUses | None = None
     """From a method that finds them itself, with the encoder of its settings."""
     familiarity: float | None = None

@@ -43,6 +43,8 @@ def plan(settings: Settings) -> Plan:
             "--method senses reads each passage once for all its words: leave out --mark-target "
             "and --candidates. To read only some words, give --targets and --only-targets."
         )
+    if settings.encoder.encoder_layer == 0:
+        raise InputError("Layer 0 does not see a word's context. Give a higher --encoder-layer.")
     best = ENCODERS.get(settings.reading.language_code, MULTILINGUAL)
     encoder = SenseEncoder(**vars(settings.encoder)).with_defaults(encoder=best)
     voters = (*ENCODER_SIGNALS, *OWN_SIGNALS)
@@ -103,6 +105,7 @@ def measure(periods: Periods, plan: Plan, runtime: Runtime) -> Measured:
         drift=scan.drift,
         epochs=scan.epochs,
         pooled=scan.pooled,
+        units=design.units,
         senses=uses,
         familiarity=skill,
         trajectories=Trajectories(tests.cuts, tests.ranges, tests.gradual, *tests.trajectories[1:]),

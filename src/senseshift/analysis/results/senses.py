@@ -75,7 +75,7 @@ def _names(uses: LabelledUses, best: Ints, words: Sequence[str], frequencies: Fl
         own = uses.senses == sense
         phrases.append(set_phrase(word, uses.adjacent[own], uses.adjacent[~own], words))
         bags = uses.bags[own][np.argsort(-uses.typicality[own], kind="stable")]
-        rows = key_words(best[sense], bags, frequencies)
+        rows = key_words(best[sense], bags, words, frequencies)
         keys.append([words[row] for row in rows if words[row] not in phrases[-1].split()])
     return sense_names(word, phrases, keys)
 

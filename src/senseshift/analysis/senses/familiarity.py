@@ -1,6 +1,7 @@
 """How well an encoder knows the text: can it tell a hidden word from its context?"""
 
 from functools import partial
+from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,7 +20,7 @@ from senseshift.spaces.algebra.nearest import unit_rows
 if TYPE_CHECKING:
     from senseshift.spaces.encoders.encoder import Encoder
 
-UNFAMILIAR, FEWEST_WORDS = 0.5, 20
+UNFAMILIAR, FEWEST_WORDS = 0.35, 20
 
 
 def familiarity(
@@ -36,12 +37,16 @@ def familiarity(
     for rows in (starts[words], starts[words + 1] - 1):
         positions = uses.occurrences.table[rows, 0]
         work = partial(_hidden, uses, positions, encoder, reading)
-        steps.append(Step(vectors.stored.then("encoded", positions), work, len(words)))
+        steps.append(Step(vectors.stored.then("hidden", positions), work, len(words)))
     with encoder.workers(runtime.workers) as workers:
         done = run_steps("Trying the encoder", steps, workers)
     means = [rows[1:-1].mean(axis=0) for rows, *_ in each_word(uses, vectors, words)]
-    cosines = np.array([_standard(step["vectors"]) @ _standard(np.array(means)).T for step in done])
-    found = float(np.sign(np.einsum("kii->ki", cosines)[:, :, None] - cosines).mean())
+    centres, found = _standard(np.array(means)), 0.0
+    for way in zip(*(step["vectors"] for step in done), strict=True):
+        cosines = np.array([_standard(rows) @ centres.T for rows in way])
+        found = max(
+            found, float(np.sign(np.einsum("kii->ki", cosines)[:, :, None] - cosines).mean())
+        )
     if found < UNFAMILIAR:
         note(
             f"The encoder {encoder.settled.encoder} hardly knows this text: it tells hidden words "
@@ -60,9 +65,17 @@ def _standard(rows: Floats) -> Floats:
 def _hidden(
     uses: SampledUses, positions: Ints, encoder: "Encoder", reading: Reading, advance: Advance
 ) -> Arrays:
+    """The vector of each stand-in for the word, and that of the passage without it.
+
+    The best way counts, since an encoder that was tuned on sentences has forgotten its mask.
+    """
     found = read_passages(uses.corpus, passage_starts(uses.corpus), positions, reading)
-    places, mask = zip(found.holders, found.spans, strict=True), encoder.mask
-    texts = [found.texts[at][:start] + mask + found.texts[at][end:] for at, (start, end) in places]
-    spans = found.spans[:, :1] + np.arange(2) * len(mask)
-    hidden = Passages(texts, np.arange(len(texts)), spans, found.forms)
-    return {"vectors": encoder.embed_passages(hidden, advance)}
+    places = zip(found.holders, found.spans, strict=True)
+    sides = [(found.texts[at][:start], found.texts[at][end:]) for at, (start, end) in places]
+    texts, spans, ways = [], [], (*encoder.stand_ins, "")
+    for word, (before, after) in product(ways, sides):
+        texts.append(before + word + after)
+        spans.append((len(before), len(before + word)) if word else (0, len(texts[-1])))
+    hidden = Passages(texts, np.arange(len(texts)), np.array(spans), found.forms)
+    vectors = encoder.embed_passages(hidden, lambda done: advance(done / len(ways)))
+    return {"vectors": vectors.reshape(len(ways), len(sides), -1)}

@@ -6,7 +6,7 @@ import numpy as np
 
 from senseshift.runtime.arrays import Floats, Ints
 
-NAME_WORDS, GRAMMATICAL = 3, 0.002
+NAME_WORDS, GRAMMATICAL = 3, 0.0007
 """A word more frequent than this says little of a meaning, unless it makes a phrase."""
 OWN_PHRASE, OTHERS_PHRASE = 0.6, 0.2
 
@@ -26,13 +26,13 @@ def set_phrase(word: str, own: Ints, others: Ints, words: Sequence[str]) -> str:
     return " ".join(phrase) if len(phrase) > 1 else ""
 
 
-def key_words(collocates: Ints, bags: Ints, frequencies: Floats) -> list[int]:
+def key_words(collocates: Ints, bags: Ints, words: Sequence[str], frequencies: Floats) -> list[int]:
     """The best collocates. If they are too few, the rarest words of the first `bags` stand in."""
     spare = (
         sorted(bag[bag >= 0].tolist(), key=frequencies.__getitem__) for bag in bags[:NAME_WORDS]
     )
     rows = [*collocates[collocates >= 0].tolist(), *(bag[0] for bag in spare if bag)]
-    lexical = [row for row in rows if frequencies[row] < GRAMMATICAL]
+    lexical = [row for row in rows if frequencies[row] < GRAMMATICAL and words[row][0].isalpha()]
     return list(dict.fromkeys(lexical or rows))[:NAME_WORDS]
 
 

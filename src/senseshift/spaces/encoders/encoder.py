@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from senseshift.corpus.passages import Passages
+from senseshift.corpus.passages import TAG, Passages
 from senseshift.options.encoder import Pretrained
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.errors import InputError
@@ -35,8 +35,6 @@ POOLINGS = {
     "last": lambda rows: rows[-1],
 }
 
-_TAG = re.compile(r"(?<=[^\W_])_[A-Za-z][A-Za-z0-9]{0,4}(?!\w)")
-
 Use = tuple[str, str, str]
 """The text before a word, the word, and the text after it."""
 
@@ -48,7 +46,7 @@ class Tokenized(NamedTuple):
 
 def shown(use: Use, mark: bool) -> tuple[str, int, int]:
     """What the model reads, and where the word is in it. Tags such as `_nn` are left out."""
-    before, form, after = (re.sub(r"\s+", " ", _TAG.sub("", text)) for text in use)
+    before, form, after = (re.sub(r"\s+", " ", re.sub(TAG, r"\1", text)) for text in use)
     before = " ".join(before.removeprefix("… ").split(" ")[-CONTEXT_WORDS - 1 :])
     after = " ".join(after.removesuffix(" …").split(" ")[: CONTEXT_WORDS + 1])
     form = f"<t> {form} </t>" if mark else form
@@ -146,10 +144,10 @@ class Encoder:
         return np.asarray(sums / np.maximum(counts, 1)[:, None])
 
     @property
-    def mask(self) -> str:
-        """What stands for a word that the model is not to see."""
+    def stand_ins(self) -> list[str]:
+        """The tokens for a word that the model is not to see, or does not know."""
         with self._loading:
-            return str(self._tokenizer.mask_token or self._tokenizer.unk_token or "_")
+            return list(filter(None, (self._tokenizer.mask_token, self._tokenizer.unk_token)))
 
     @property
     def _batch_tokens(self) -> int:
