@@ -202,6 +202,14 @@ def speed(data):
     table("The demo", ["Options", "Seconds", "Peak GB", "Ratio"], rows)
 
 
+def memory(data):
+    """MASC with the largest of the default encoders."""
+    options = "--by=side", "--groups=formal,informal", "--method=senses"
+    with TemporaryDirectory() as folder:
+        command = "compare", data / "masc/corpus.jsonl.xz", *options, "-o", folder
+        table("XLM-R on MASC", ["Seconds", "Peak GB"], [process("-m", "senseshift", *command)[1:]])
+
+
 if __name__ == "__main__":
     logging.disable()
-    run_parts(__doc__, masc, encoders, graphs, ranking, planted, intervals, speed)
+    run_parts(__doc__, masc, encoders, graphs, ranking, planted, intervals, speed, memory)

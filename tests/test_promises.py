@@ -91,6 +91,19 @@ def test_a_result_of_version_1_opens_whole(run, tmp_path):
     assert "<mark>mouse</mark>" in (tmp_path / "report.html").read_text("utf-8")
 
 
+def test_a_result_with_stored_senses_opens_whole(tmp_path):
+    folder = FIXTURES / "result-v1-senses"
+    result = senseshift.load(folder)
+    assert result.senses.equals(pl.read_parquet(folder / "senses.parquet"))
+    assert (result.run["measure"], len(result.run["encoder"]["revision"])) == ("senses", 40)
+    senses = result.explain("bank").to_dict()["senses"]
+    assert {sense["fate"] for sense in senses} >= {"gained", "lost"}
+    assert all(sense["examples"] for sense in senses)
+
+    result.save(tmp_path)
+    assert senseshift.load(tmp_path).explain("bank").to_dict()["senses"] == senses
+
+
 def test_spaces_of_version_1_open_whole():
     dense, counts, ttest = (
         senseshift.load(FIXTURES / f"space-v1-{n}") for n in ("dense", "counts", "ttest")

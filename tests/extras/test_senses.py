@@ -2,6 +2,7 @@
 
 import logging
 import re
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -84,6 +85,10 @@ def test_the_outputs_say_how_it_was_made(found, folder, run):
     page = (folder / "report.html").read_text("utf-8")
     assert f"{MODEL} (revision {revision[:12]}, up to layer 5)" in page
     assert "shifted in sense" in page
+    released = pl.read_parquet_schema(
+        Path(toy.__file__).parent / "fixtures/result-v1-senses/changes.parquet"
+    )
+    assert released.items() <= found.table.schema.items()
     assert "encoder_score" not in found.table.columns
     stored = senseshift.load(folder)
     assert stored.senses.equals(found.senses)

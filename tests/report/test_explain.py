@@ -107,6 +107,12 @@ def test_a_word_that_was_not_clustered_is_not_said_to_have_one_sense(run, result
     assert "Too few of its uses were sampled" in run("explain", result_folder, "radar").out
 
 
+def test_a_vocabulary_too_small_for_neighbours_still_has_a_report(tmp_path):
+    texts = ["Cat. Dog. Bank. " * 4] * 5
+    options = {"dim": 2, "epochs": 1, "keep_repeats": True, "output": tmp_path}
+    assert senseshift.compare(texts, texts, **options).explain("cat").to_dict()["neighbors"] is None
+
+
 def test_typical_uses_stay_out_of_the_random_sample(tmp_path, monkeypatch):
     monkeypatch.setattr("senseshift.analysis.results.findings.FEATURED", 0)
     result = senseshift.compare(toy.old_texts(), toy.new_texts(), output=tmp_path, **toy.SMALL)

@@ -137,7 +137,7 @@ class Explainer:
     def _move(
         self, word: str, near: list[list[str]], before: int | None, after: int | None
     ) -> dict[str, Any]:
-        if before is None or after is None:
+        if before is None or after is None or not (near[before] and near[after]):
             return {"neighbors": None, "map": []}
         present = [period for period, words in enumerate(near) if words]
         changes = lost_kept_gained(near[before], near[after])

@@ -1,6 +1,7 @@
 """Finds and loads a Hugging Face model, and says which one it is."""
 
 import logging
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,10 @@ from llvmlite.binding import get_host_cpu_features
 
 from senseshift.runtime.checkpoints import digest_files
 from senseshift.runtime.errors import InputError
+
+# On a CPU, torch keeps a plan for each shape of batch, and a thousand of them take gigabytes.
+for _cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_cache, "32")
 
 try:
     import huggingface_hub
