@@ -88,7 +88,10 @@ def test_the_outputs_say_how_it_was_made(found, folder, run):
     released = pl.read_parquet_schema(
         Path(toy.__file__).parent / "fixtures/result-v1-senses/changes.parquet"
     )
-    assert released.items() <= found.table.schema.items()
+    assert {name for name, _ in released.items() - found.table.schema.items()} == {
+        "control_effect",
+        "control_percentile",
+    }  # those come with --only-targets
     assert "encoder_score" not in found.table.columns
     stored = senseshift.load(folder)
     assert stored.senses.equals(found.senses)

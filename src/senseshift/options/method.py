@@ -9,6 +9,8 @@ from senseshift.options.fields import Options, WordList, option
 METHODS = ("default", "senses", "schme")
 LEVEL = 0.05
 """The false discovery rate of every verdict."""
+USES_PER_GROUP = 6
+"""The search for senses starts from groups of this size, so it needs twice as many uses."""
 
 
 @dataclass(frozen=True, kw_only=True)

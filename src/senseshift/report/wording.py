@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
-from senseshift.change.senses.clustering import USES_PER_GROUP
-from senseshift.options.method import LEVEL
+from senseshift.options.method import LEVEL, USES_PER_GROUP
 
 STATUS = {
     "new": "New: not found at first, so there is no earlier meaning to compare.",

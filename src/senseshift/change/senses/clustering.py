@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from senseshift.options.method import USES_PER_GROUP
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.compiled import kernel
 
-MOST_SENSES, FEWEST_USES, USES_PER_GROUP, REFINEMENTS = 8, 4, 6, 3
+MOST_SENSES, FEWEST_USES, REFINEMENTS = 8, 4, 3
 SHORTEST = 0.6
 """The least that two means' squared lengths count for: between short ones, any gap is wide.
 An encoder's are longer, since they hold the word itself; means of contexts often are not.
