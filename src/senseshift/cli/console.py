@@ -16,7 +16,7 @@ from rich.text import Text
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
-LOG_SECONDS = 30
+FIRST_LOG_SECONDS, LOG_SECONDS = 5, 30
 
 # Control codes, and the marks that reorder the rest of a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -85,16 +85,16 @@ def progress_bars() -> Iterator[Callable[[str, float | None], Callable[[float], 
     def start(name: str, total: float | None) -> Callable[[float], None]:
         for earlier in bars.task_ids:
             bars.update(earlier, visible=False)
-        number, logged = bars.add_task(name, total=total), time.monotonic()
+        number, due = bars.add_task(name, total=total), time.monotonic() + FIRST_LOG_SECONDS
         task = bars.tasks[-1]
         if bars.disable:
             err.print(f"{name}...")
 
         def advance(amount: float) -> None:
-            nonlocal logged
+            nonlocal due
             bars.advance(number, amount)
-            if bars.disable and time.monotonic() - logged > LOG_SECONDS:
-                logged = time.monotonic()
+            if bars.disable and time.monotonic() > due:
+                due = time.monotonic() + LOG_SECONDS
                 left = f"{task.percentage:.0f}%, about {task.time_remaining or 0:,.0f} s left"
                 err.print(f"{name}: {left if total else f'{task.completed:,.0f} so far'}")
 
