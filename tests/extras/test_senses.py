@@ -111,17 +111,20 @@ def test_a_stopped_run_encodes_no_passage_twice(texts, found, tmp_path, monkeypa
     monkeypatch.setattr(encoding, "BLOCK_TOKENS", 2000)
     encode, blocks = encoding._encode, []
 
-    def stopping(corpus, starts, positions, *rest):
-        if len(blocks) == 2 and stop:
-            raise KeyboardInterrupt
+    def counting(corpus, starts, positions, *rest):
         blocks.append(set(np.searchsorted(starts, positions, side="right")))
         return encode(corpus, starts, positions, *rest)
 
+    # Ctrl-C does not wait for a task that has begun, so the two runs share no switch.
+    def stopping(*arguments):
+        if len(blocks) >= 2:
+            raise KeyboardInterrupt
+        return counting(*arguments)
+
     monkeypatch.setattr(encoding, "_encode", stopping)
     with pytest.raises(KeyboardInterrupt):
-        stop = True
         compare(texts, output=tmp_path, threads=1)
-    stop = False
+    monkeypatch.setattr(encoding, "_encode", counting)
     assert compare(texts, output=tmp_path).table.equals(found.table)
     assert len(blocks) > 2
     assert sum(map(len, blocks)) == len(set().union(*blocks))
