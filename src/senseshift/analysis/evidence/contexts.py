@@ -5,6 +5,7 @@ import polars as pl
 
 from senseshift.analysis.uses.use_vectors import UseVectors
 from senseshift.change.collocates import collocates
+from senseshift.change.inference.samples import runs
 from senseshift.corpus.occurrences import windows
 from senseshift.runtime.arrays import Ints
 from senseshift.runtime.checkpoints import Arrays
@@ -39,8 +40,8 @@ def _collocates(uses: UseVectors, block: Ints, advance: Advance) -> Arrays:
     positions, units = table[starts[block[0]] : starts[block[-1] + 1]].T.copy()
     starts = starts[block[0] : block[-1] + 2] - starts[block[0]]
     words, periods = np.repeat(block, np.diff(starts)), uses.units.periods[units]
-    runs = np.cumsum((np.diff(words, prepend=-1) != 0) | (np.diff(units, prepend=-1) != 0))
-    weights = np.bincount(runs)[runs] ** -0.5  # as in the test: a document counts by the root
+    cells = runs(words, units)
+    weights = np.bincount(cells)[cells] ** -0.5  # as in the test: a document counts by the root
     bags, frequencies = bags_at(uses, positions), uses.stored["frequencies"]
     advance(len(block))
     return {"best": collocates(bags, starts, units, periods, weights, frequencies)}

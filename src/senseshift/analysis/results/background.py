@@ -29,7 +29,8 @@ class Background:
 
     @classmethod
     def of(cls, uses: pl.LazyFrame, pooled: Space, periods: Sequence[Period]) -> Self:
-        frequencies = frequencies_of(pooled, periods)
+        assert pooled.counts is not None
+        frequencies = pooled.counts / sum(period.tokens or 0 for period in periods)
         vectors = np.asarray(pooled.matrix * rarity_weights(frequencies)[:, None], np.float32)
         sample = uses.select("word", "period", "context").head(200 * CALIBRATING_WORDS).collect()
         words = sample.partition_by("word")[:CALIBRATING_WORDS]
@@ -50,11 +51,6 @@ class Background:
         return uses.with_columns(
             sense=labels, typicality=typicality(units, labels), unit="document", drawn=True
         )
-
-
-def frequencies_of(pooled: Space, periods: Sequence[Period]) -> Floats:
-    assert pooled.counts is not None
-    return np.asarray(pooled.counts / sum(period.tokens or 0 for period in periods))
 
 
 def labelled(uses: pl.DataFrame) -> LabelledUses:

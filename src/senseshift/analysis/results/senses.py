@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from senseshift.change.collocates import collocates
-from senseshift.change.inference.samples import by_unit
+from senseshift.change.inference.samples import by_unit, runs
 from senseshift.change.senses.clustering import MOST_SENSES
 from senseshift.change.senses.naming import key_words, sense_names, set_phrase
 from senseshift.change.senses.shares import gains_and_losses, period_shares
@@ -49,13 +49,8 @@ def sense_table(
     """A row for each word, sense and period, but none for a period without the word."""
     numbers = uses.words.rle_id().to_numpy()
     order = np.lexsort((uses.senses, uses.units, numbers))
-    uses, starts = (
-        uses.take(order),
-        np.append(0, np.bincount(numbers).cumsum()),
-    )
-    _, cells = np.unique(
-        numbers * np.int64(uses.units.max(initial=0) + 1) + uses.units, False, True
-    )
+    uses, starts = uses.take(order), np.append(0, np.bincount(numbers).cumsum())
+    cells = runs(numbers, uses.units)
     weights, holders = np.bincount(cells)[cells] ** -0.5, cells * MOST_SENSES + uses.senses
     expected = np.tile(frequencies.astype(np.float32), (MOST_SENSES, 1))
     best = collocates(uses.bags, starts, holders, uses.senses, weights, expected)

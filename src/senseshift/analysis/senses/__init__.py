@@ -1,1 +1,1 @@
-"""Finds each word's senses, names them, and estimates their shares."""
+"""Encodes the sampled uses, and finds each word's senses in them."""

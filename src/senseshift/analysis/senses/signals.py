@@ -10,6 +10,7 @@ from senseshift.analysis.uses.testing import LEAST_DRAWS, word_seed
 from senseshift.change.contextual import matched, pairwise
 from senseshift.change.inference.permutation import permute
 from senseshift.change.inference.samples import FEWEST_UNITS, by_unit
+from senseshift.change.inference.significance import p_values
 from senseshift.change.senses.calibration import Calibration
 from senseshift.corpus.occurrences import random_keys
 from senseshift.runtime.arrays import Floats, Ints
@@ -49,10 +50,8 @@ def _moves(
             order = np.argsort(random_keys(uses.occurrences.of(word)[0], seed), kind="stable")
             order = order[rows[order].any(axis=1)]
             later = uses.units.periods[units[order]] >= test.cut
-            sides, p = (
-                (rows[order[~later]], rows[order[later]]),
-                (test.exceeding + 1) / (test.draws + 1),
-            )
+            sides = rows[order[~later]], rows[order[later]]
+            p = p_values(np.asarray(test.draws), np.asarray(test.exceeding))
             values[row] = matched(*sides), pairwise(*sides), test.z, p
         advance(1)
     return {"values": values}
