@@ -27,8 +27,12 @@ def masc_classes(data):
 
 
 def masc_senses(data, uses):
-    """A tag for each sampled use, or None. Tags are placed by their characters in the document."""
-    corpus, tags = uses.corpus, masc_tags(data).select("id", "start", "sense").rows()
+    return masc_tags_at(data, uses.corpus, uses.occurrences.table[:, 0])
+
+
+def masc_tags_at(data, corpus, positions):
+    """A tag for each use, or None. Tags are placed by their characters in the document."""
+    tags = masc_tags(data).select("id", "start", "sense").rows()
     tags, places = {(id, start): sense for id, start, sense in tags}, {}
     documents = pl.read_ndjson(lzma.decompress((data / "masc/corpus.jsonl.xz").read_bytes()))
     whole = corpus.base or corpus
@@ -38,8 +42,7 @@ def masc_senses(data, uses):
         for sentence in range(firsts[number], firsts[number + 1]):
             at = text.index(written := corpus.sentence(sentence), at)
             places[sentence], at = (id, at, written.encode()), at + len(written)
-    positions = uses.occurrences.table[:, 0]
-    sentences = np.searchsorted(corpus.sentence_starts, positions, side="right") - 1
+    sentences = corpus.sentences_at(positions)
     return [
         tags.get((id, at + len(written[:start].decode())))
         for (id, at, written), start in zip(

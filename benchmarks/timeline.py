@@ -1,27 +1,22 @@
-"""Timelines on Wikipedia articles split at random into periods, and the report on LatinISE."""
+"""Timelines on Wikipedia articles split at random into periods."""
 
 import logging
-import shutil
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from common import (
-    LATIN,
-    LATIN_OPTIONS,
     WIKIPEDIA,
     analyse,
     encoded,
     measured,
-    process,
     run_parts,
     table,
     timed,
 )
 from method import alarms
 
-import senseshift
 from senseshift.evaluation.simulation import Plant, plant, split_at_random
 
 PERIODS, PLANTS = 6, 50
@@ -85,50 +80,6 @@ def growth(data):
     )
 
 
-def report(data):
-    from playwright.sync_api import sync_playwright
-
-    starts = {}
-
-    def progress(stage, total):
-        starts[stage] = time.perf_counter()  # the last "Finding uses" is that for the evidence
-        return lambda amount: None
-
-    with TemporaryDirectory() as folder, sync_playwright() as playwright:
-        _, seconds = timed(
-            senseshift.compare, data / LATIN, **LATIN_OPTIONS, output=folder, progress=progress
-        )
-        page_seconds = time.perf_counter() - starts["Writing the report"]
-        evidence = starts["Writing the report"] - starts["Finding uses"]
-        path = Path(folder, "report.html")
-        page = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-        ).new_page()
-        _, opening = timed(page.goto, path.as_uri())
-        search = page.evaluate("""() => {
-            const box = document.getElementById("search"), start = performance.now();
-            box.value = "a";
-            box.dispatchEvent(new Event("input"));
-            return document.body.offsetHeight && performance.now() - start;
-        }""")
-        explain = min(
-            process("-m", "senseshift", "explain", folder, "sanctus")[1] for _ in range(3)
-        )
-        rows = [
-            ["Size of report.html, MB", path.stat().st_size / 1e6],
-            ["The whole run, s", seconds],
-            [
-                "Writing the folder with its report, share of the rest",
-                page_seconds / (seconds - page_seconds),
-            ],
-            ["Gathering evidence for every word, share of the run", evidence / seconds],
-            ["Opening the page, s", opening],
-            ["One search, ms", search],
-            ["`explain`, a whole process, s", explain],
-        ]
-    table("The LatinISE report", ["Measure", "Value"], rows)
-
-
 if __name__ == "__main__":
     logging.disable()
-    run_parts(__doc__, dating, growth, report)
+    run_parts(__doc__, dating, growth)

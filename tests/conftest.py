@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import dataclass
 
 import pytest
@@ -86,3 +87,17 @@ def schme_result():
     return senseshift.compare(
         toy.old_texts(), toy.new_texts(), method="schme", targets=targets, **toy.SMALL
     )
+
+
+@pytest.fixture(scope="session")
+def _scanned(toy_csv, tmp_path_factory):
+    shutil.copy(toy_csv, project := tmp_path_factory.mktemp("project"))
+    options = {"by": "year", "periods": "..1899,1900..", "targets": ["unicorn"]}
+    senseshift.compare(project / "texts.csv", output=project / "out", **options, **toy.SMALL)
+    return project
+
+
+@pytest.fixture
+def out(_scanned, tmp_path):
+    """A result of one's own to alter, with its `texts.csv` beside it."""
+    return shutil.copytree(_scanned, tmp_path / "project") / "out"

@@ -16,6 +16,7 @@ from senseshift.api import inspecting, training
 from senseshift.api.explanation import Explanation
 from senseshift.cli.main import app
 from senseshift.options import settings
+from senseshift.options.concordance import Query
 from senseshift.options.running import Running
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -23,6 +24,7 @@ KEYWORDS = {
     "compare": (*settings.GROUPS, Running),
     "timeline": (*settings.TIMELINE_GROUPS, Running),
     "check": (*settings.CHECK_GROUPS, Running),
+    "Result.concordance": (Query,),
     "train": training.GROUPS,
     "inspect": inspecting.GROUPS,
 }
@@ -61,6 +63,8 @@ def interface(*results):
         yield from (f"{kind}: run.json {key}" for key in result.run)
         yield from (f"{kind}: explain {key}" for key in result.explain("mouse").to_dict())
         yield from (f"senses: {c} {t}" for c, t in result.senses.schema.items())
+        lines = result.concordance("mouse", limit=1).drop("metadata")
+        yield from (f"concordance: {c} {t}" for c, t in lines.schema.items())
         if result.trajectories is not None:
             yield from (f"trajectories: {c} {t}" for c, t in result.trajectories.schema.items())
 

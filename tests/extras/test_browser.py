@@ -1,11 +1,13 @@
-"""The report in a real browser."""
+"""The report and the explorer in a real browser, by clicks and keys."""
 
 import shutil
 from contextlib import contextmanager
+from xml.etree import ElementTree
 
 import polars as pl
 import pytest
 import toy
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 import senseshift
@@ -23,93 +25,281 @@ def browser():
 
 
 @contextmanager
-def opened(browser, folder, link="", width=1300):
-    """Afterwards, checks that the page logged nothing and asked for nothing but itself."""
-    page, trouble = browser.new_page(viewport={"width": width, "height": 800}), []
-    address = (folder / "report.html").as_uri()
+def opened(browser, address, link="", width=1366):
+    """Afterwards, checks that the page logged nothing and asked nobody else for anything."""
+    size, trouble = {"width": width, "height": 650}, []
+    page = browser.new_page(viewport=size, permissions=["clipboard-read", "clipboard-write"])
+    address = address if isinstance(address, str) else (address / "report.html").as_uri()
+    own = address.partition("#")[0], "blob:"
     for event in ("console", "pageerror", "dialog"):
         page.on(event, lambda message: trouble.append(str(message)))
-    page.on(
-        "request", lambda request: request.url.startswith(address) or trouble.append(request.url)
-    )
+    page.on("request", lambda request: request.url.startswith(own) or trouble.append(request.url))
     page.goto(address + link)
+    expect(page.locator("#words a").first).to_be_attached()
     yield page
     page.close()
     assert trouble == []
+
+
+@contextmanager
+def explored(browser, folder, link=""):
+    with (
+        senseshift.load(folder).serve(browser=False, wait=False) as server,
+        opened(browser, server.url, link) as page,
+    ):
+        yield page
+
+
+def settled(page):
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+    return page
+
+
+def assert_accessible(page):
+    violations = Axe().run(settled(page)).response["violations"]
+    assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == []
 
 
 def listed(page):
     return page.locator("#words a").all_inner_texts()
 
 
-def test_search_sort_and_open_by_keyboard(browser, result, result_folder):
+def search(page, text):
+    page.get_by_label("Search").fill(text)
+    page.keyboard.press("Enter")
+
+
+@pytest.fixture(scope="module")
+def groups(tmp_path_factory):
+    """With few panels, a rare word inside another, and a word too rare to test."""
+    extra = ["The soil of the cow isn’t a pig."] * 3 + ["Oil.", "Yak cow pig. " * 6]
+    rows = [(1, era, "x", f"{t} {n}") for era in ("Early", "Late") for n, t in enumerate(extra * 2)]
+    table = pl.concat(
+        [toy.table(), pl.DataFrame(rows[:-2] + rows[-1:], toy.table().schema, orient="row")]
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("senseshift.analysis.results.findings.FEATURED", 3)
+        options = {"by": "era", "groups": "Early,Late", "keep_repeats": True, "title": "Toy & co"}
+        senseshift.compare(
+            table, output=(out := tmp_path_factory.mktemp("out")), **options, **toy.SMALL
+        )
+    return out
+
+
+def test_the_list_by_keyboard_and_its_state_in_the_address(browser, result, result_folder):
     scored = result.table.filter(status="scored")
     with opened(browser, result_folder) as page:
-        expect(page.locator("h1")).to_contain_text(f"{scored['changed'].sum()} of 51 words changed")
-        assert listed(page) == scored["word"].head(20).to_list()
-        page.get_by_role("button", name="Word").press("Enter")
-        assert listed(page) == sorted(scored["word"])[:20]
-        page.get_by_role("button", name="Word").press("Enter")
+        expect(page.locator("#headline")).to_contain_text(f"{scored['changed'].sum()} of 51 words")
+        expect(page.get_by_role("button", name="Next")).to_be_in_viewport(ratio=1)
+        assert listed(page) == scored["word"].head(50).to_list()
+        assert_accessible(page)
+        page.get_by_role("button", name="Word", exact=True).press("Enter")
+        assert listed(page) == sorted(scored["word"])[:50]
         page.get_by_role("button", name="Next").press("Enter")
-        assert listed(page) == sorted(scored["word"], reverse=True)[20:40]
+        assert listed(page) == [max(scored["word"])]
 
         page.get_by_label("Search").press_sequentially("SH")
-        assert listed(page) == ["ship", "sheep"]
-        page.keyboard.press("Enter")
+        assert listed(page) == ["sheep", "ship"]
+        for key in ("ArrowDown", "ArrowDown", "Enter"):
+            page.keyboard.press(key)
+        expect(page.locator("#panel mark").first).to_have_text("ship")
+        assert_accessible(page)
+        page.reload()
         expect(page.locator("#word")).to_have_text("ship")
-        expect(page.locator("#word")).to_be_focused()
-        assert page.url.endswith("#word=ship")
-        assert set(page.locator("#panel mark").all_inner_texts()) == {"ship"}
-        assert (page.inner_text("#new").strip(), page.inner_text("#lost").strip()) == (
-            "radar",
-            "lute",
+        assert (listed(page), page.input_value("#search")) == (["sheep", "ship"], "SH")
+
+        neighbor = page.locator(".lists a").first
+        name = neighbor.inner_text()
+        neighbor.click()
+        expect(page.locator("#panel mark").first).to_have_text(name)
+        page.go_back()
+        expect(page.locator("#words [aria-current]")).to_have_text("ship")
+        page.go_back()
+        expect(page.locator("#headline")).to_be_visible()
+        expect(page.locator("#panel, #words [aria-current]").locator("visible=true")).to_have_count(
+            0
         )
 
 
-def test_a_link_opens_its_word_on_a_narrow_screen_and_in_print(browser, result_folder):
-    with opened(browser, result_folder, "#word=cow", width=340) as page:
-        expect(page.locator("#word")).to_have_text("cow")
-        expect(page.locator("#word")).to_be_in_viewport()
-        assert page.evaluate("document.documentElement.scrollWidth") <= 340
+def test_no_search_is_a_dead_end(browser, groups):
+    with opened(browser, groups, "#word=MOUSE") as page:
+        expect(page.locator("h1")).to_have_text("Toy & co")
+        expect(page.locator("#word")).to_have_text("mouse")
+        assert_accessible(page)
+        search(page, "oil")
+        expect(page.locator("#word")).to_have_text("oil")
+        expect(page.locator("#evidence")).to_contain_text("Too rare")
+        expect(page.locator("#evidence")).to_contain_text("Early: 2 uses")
+        expect(page.locator("#more")).to_contain_text("senseshift concordance DIR oil")
+        search(page, "radar")
+        expect(page.locator(".verdict")).to_contain_text("Not in Early")
+        expect(page.locator("#evidence mark").first).to_have_text("radar")
+        search(page, "Isn’t")
+        expect(page.locator("#evidence mark").first).to_have_text("isn’t")
+        search(page, "yak")
+        expect(page.locator("#words tbody tr").first).to_contain_text("untested")
+        search(page, "zebra")
+        expect(page.locator(".verdict")).to_contain_text("not among the words")
+        page.get_by_text("What the figures mean").last.click()
+        expect(page.locator("#terms dt").locator("visible=true")).to_contain_text(
+            ["Vote", "Effect", "q"]
+        )
+
+
+def test_copying_saving_and_printing(browser, result_folder):
+    with opened(browser, result_folder, "#word=mouse") as page:
+        quote = page.locator("#evidence blockquote").first
+        quote.get_by_role("button", name="Copy").click()
+        text, source = (quote.locator(part).inner_text() for part in ("p", "cite"))
+        assert page.evaluate("navigator.clipboard.readText()") == f"“{text}” ({source})"
+        with page.expect_download() as saved:
+            page.locator("#evidence").get_by_role("button", name="Save figure").first.click()
+        assert saved.value.suggested_filename == "mouse-senses.svg"
+        assert "100%" in ElementTree.parse(saved.value.path()).getroot().itertext()
+
         page.emulate_media(media="print")
-        expect(page.locator("#search")).to_be_hidden()
-        expect(page.locator("#methods")).to_be_visible()
+        for hidden in ("#list", "#methods", "#evidence .tool"):
+            expect(page.locator(hidden).first).to_be_hidden()
+        expect(quote).to_be_visible()
+        page.emulate_media(media="screen")
+        page.get_by_role("link", name="Overview").click()
+        page.locator("#methods button").click()
+        assert page.evaluate("navigator.clipboard.readText()").startswith("We compared")
+        with page.expect_download() as saved:
+            page.locator("[data-name=overview] button").click()
+        assert saved.value.path().read_bytes().startswith(b"\x89PNG")
 
 
-def test_a_timeline_plots_two_words(browser, timeline, tmp_path):
-    timeline.save(tmp_path)
-    with opened(browser, tmp_path, "#word=lute") as page:
-        expect(page.locator("#panel .trajectory circle")).to_have_count(5)
+def test_a_long_timeline_on_a_phone(browser, tmp_path):
+    result = senseshift.timeline(toy.decades(), by="year", every=5, output=tmp_path, **toy.SMALL)
+    with opened(browser, tmp_path, "#word=lute", width=340) as page:
+        expect(page.locator("#word")).to_be_in_viewport()
+        expect(page.locator("#panel .trajectory circle")).to_have_count(10)
+        expect(page.locator("#panel .trajectory text", has_text="?")).to_have_count(2)
+        expect(page.locator("#panel .base")).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 340
+        sizes = "texts => texts.map(t => parseFloat(getComputedStyle(t).fontSize) * t.getCTM().a)"
+        assert min(page.locator("#panel svg text:visible").evaluate_all(sizes)) > 11.5
+        assert_accessible(page)
+
+        page.get_by_label("Show").select_option(label="Changed in 1930–1934")
+        assert listed(page) == result.table.filter(change_point=1930)["word"].to_list() != []
+        page.get_by_role("link", name="Overview").click()
         page.fill("#one", "mouse")
         page.fill("#other", "desk")
         shown = [float(p.split(": ")[1]) for p in page.inner_text("#similarity-text").split("; ")]
-    exact = [p["similarity"] for p in timeline.explain("mouse", other="desk").to_dict()["periods"]]
+    exact = [p["similarity"] for p in result.explain("mouse", other="desk").to_dict()["periods"]]
     assert shown == pytest.approx(exact, abs=0.02)
 
 
 @pytest.mark.parametrize("method", ["default", "schme"])
 def test_vectors_say_that_they_are_untested(browser, result, tmp_path, method):
     spaces = (senseshift.Space(space.words, space.matrix) for space in result.spaces)
-    senseshift.compare(*spaces, method=method, output=tmp_path / "out")
-    with opened(browser, tmp_path / "out") as page:
-        expect(page.locator("h1")).to_contain_text("untested")
+    senseshift.compare(*spaces, method=method, output=tmp_path)
+    with (opened if method == "schme" else explored)(browser, tmp_path) as page:
+        expect(page.locator("#headline")).to_contain_text("untested")
+        expect(page.locator("#words td").get_by_text("no", exact=True)).to_have_count(0)
+        page.locator("#words a").first.click()
         expect(page.locator(".verdict")).to_contain_text("untested")
+        assert_accessible(page)
 
 
-def test_users_text_stays_text(browser, tmp_path):
+def test_reading_in_the_explorer(browser, out):
+    result = senseshift.load(out)
+    with explored(browser, out) as page:
+        assert "token" not in page.url
+        search(page, "the Mouse")
+        expect(page.locator("#evidence mark").first).to_have_text("The mouse")
+        search(page, "mouse")
+        page.get_by_role("link", name="Concordance").click()
+        page.locator("select[name=period]").select_option(label="1900 on")
+        settled(page).locator("select[name=order]").select_option(label="by right context")
+        settled(page).get_by_role("button", name="Later lines").click()
+        page.reload()
+        lines = result.concordance("mouse", period=2, sort="right")
+        expect(page.locator("#line-count")).to_have_text(f"51 to 100 of {len(lines)} lines")
+        assert page.locator("#lines details").first.get_attribute("data-use") == lines["use"][50]
+        with page.expect_download() as saved:
+            page.get_by_role("link", name="CSV", exact=True).click()
+        assert pl.read_csv(saved.value.path())["use"].equals(lines["use"])
+
+        page.locator("#lines summary").first.press("Enter")
+        expect(page.locator(".widened blockquote")).to_contain_text(". The ")
+        assert_accessible(page)
+        page.get_by_label("Where").fill("genre=news")
+        page.keyboard.press("Enter")
+        expect(page.locator("#evidence .caution")).to_contain_text("no column 'genre'")
+
+        page.get_by_role("link", name="Breakdown").click()
+        page.get_by_label("Column").select_option("author")
+        row = settled(page).locator("#breakdown tr").nth(1)
+        count = row.locator("td").nth(1).inner_text()
+        assert_accessible(page)
+        row.get_by_role("link").click()
+        expect(page.locator("#line-count")).to_contain_text(f"of {count} lines")
+
+
+def test_tagging_by_keyboard(browser, out):
+    with explored(browser, out, "&word=mouse&tab=tagging") as page:
+        keys, uses = {}, set()
+        for turn in range(12):
+            uses.add(settled(page).locator("#use").get_attribute("data-use"))
+            sense = (
+                "animal"
+                if set(page.inner_text("#use")[:-1].split()) & {*toy.WORDS["farm"]}
+                else "device"
+            )
+            if sense in keys:
+                page.keyboard.press(keys[sense])
+            else:
+                keys[sense] = str(3 + len(keys))
+                page.keyboard.type("s" + sense + "\n")
+            expect(page.locator("#own")).to_contain_text(f"From {turn + 1} tagged uses")
+        assert len(uses) == 12
+        assert_accessible(page)
+        before = page.inner_text("#own .finding")
+        page.keyboard.press("n")
+        expect(page.locator("#own")).to_contain_text("13 were drawn at random and 1 are noise")
+        settled(page).keyboard.press("u")
+        expect(page.locator("#own .finding")).to_have_text(before, use_inner_text=True)
+
+        settled(page).locator("select[name=was]").select_option("animal")
+        page.get_by_label("instead").fill(HOSTILE)
+        page.keyboard.press("Enter")
+        expect(page.locator("#own h4").first).to_have_text(HOSTILE)
+        page.get_by_role("link", name="Evidence").click()
+        expect(page.locator("#evidence h3").first).to_have_text("Your senses")
+        expect(page.locator("#words tr", has_text="mouse")).to_contain_text("✎")
+    (found,) = senseshift.load(out).label()
+    assert (found["random"], found["effect"]) == (12, 1)
+    with opened(browser, out, "#word=mouse") as page:
+        expect(page.locator(".own h4").first).to_have_text(HOSTILE)
+        expect(page.locator("img")).to_have_count(0)
+
+
+def test_users_text_stays_text_and_may_run_right_to_left(browser, tmp_path):
     paths = tmp_path / "<b>old&amp;.csv", tmp_path / "new.csv"
     for path, texts in zip(paths, (toy.old_texts(), toy.new_texts()), strict=True):
         texts = [
             t.replace(". ", "\n").replace("mouse", HOSTILE).replace("The", "שלום") for t in texts
         ]
-        pl.DataFrame({"title": HOSTILE, "text": texts}).write_csv(path)
+        pl.DataFrame({"author": HOSTILE, HOSTILE: "x", "text": texts}).write_csv(path)
     senseshift.compare(*paths, pretokenized=True, output=tmp_path / "out", **toy.SMALL)
-    with opened(browser, tmp_path / "out") as page:
-        page.locator("#words a", has_text=HOSTILE).click()
-        page.reload()
-        expect(page.locator("#word")).to_have_text(HOSTILE)
-        expect(page.locator("#panel mark").first).to_have_text(HOSTILE)
-        expect(page.locator("#panel cite").first).to_contain_text(HOSTILE)
-        expect(page.locator("h1")).to_contain_text("<b>old&amp;.csv")
-        expect(page.locator("blockquote p").first).to_have_css("direction", "rtl")
-        expect(page.locator("img, h1 b")).to_have_count(0)
+    for way in (opened, explored):
+        with way(browser, tmp_path / "out") as page:
+            expect(page.locator("#headline")).to_contain_text("<b>old&amp;.csv")
+            page.locator("#words a", has_text=HOSTILE).first.click()
+            page.reload()
+            expect(page.locator("#word")).to_have_text(HOSTILE)
+            expect(page.locator("#panel mark").first).to_have_text(HOSTILE)
+            expect(page.locator("#panel cite").first).to_have_text(HOSTILE)
+            expect(page.locator("blockquote p").first).to_have_css("direction", "rtl")
+            for tab in ("Breakdown", "Tag senses", "Concordance") * (way is explored):
+                page.get_by_role("link", name=tab).click()
+                expect(settled(page).locator("#evidence")).to_contain_text(HOSTILE)
+                expect(page.locator("img, h1 b")).to_have_count(0)
+            if way is explored:
+                parts = page.locator(".kwic").first.locator("> *").all()
+                assert sorted(xs := [part.bounding_box()["x"] for part in parts]) == xs[::-1]
+            assert_accessible(page)
+            expect(page.locator("img, h1 b")).to_have_count(0)

@@ -75,7 +75,7 @@ def test_the_shares_come_first(run, result_folder):
     )
     assert sentence.start() < printed.index("per million")
     page = (result_folder / "report.html").read_text("utf-8")
-    assert page.index(sentence.group()) < page.index("<h4>Neighbours")
+    assert page.index(sentence.group()) < page.index("<h3>Neighbours")
     assert "changed in usage" in page
 
 
@@ -210,6 +210,7 @@ def test_no_quotes_leaves_no_running_text(tmp_path):
         "collocates",
         "senses",
     }
+    assert "offset" not in pl.read_parquet_schema(tmp_path / "sample.parquet")
     assert "<blockquote" not in (tmp_path / "report.html").read_text("utf-8")
     assert len(result.explain("mouse").to_dict()["senses"]) == 2
     with pytest.raises(InputError, match="holds no sentences"):

@@ -35,4 +35,5 @@ def analyse(sources: Sequence[Any], settings: Settings, runtime: Runtime) -> Fin
         spaces=measured.spaces,
         vocabulary=periods.counts,
         evidence=evidence,
+        corpus=next((part.corpus.base or part.corpus for part in periods.parts), None),
     )

@@ -1,6 +1,7 @@
 """`senseshift.compare` and `senseshift.timeline`."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, Unpack
 
 from senseshift.analysis.pipeline import analyse
@@ -14,6 +15,8 @@ from senseshift.options.settings import GROUPS, TIMELINE_GROUPS, Settings
 from senseshift.runtime.checkpoints import forget
 from senseshift.runtime.storage import RESULT
 from senseshift.spaces.space import Space
+from senseshift.study.study import Study
+from senseshift.study.texts.places import places_of
 
 
 @takes(*GROUPS, Running)
@@ -53,11 +56,16 @@ def _analyse(
     settings = Settings(*chosen)
     with workspace(running, RESULT, output, sources) as runtime:
         try:
-            result = Result(analyse(sources, settings, runtime))
+            findings = analyse(sources, settings, runtime)
+            folder = None if output is None else Path(output).absolute()
+            study = Study(findings, folder, places_of(sources, settings))
+            if findings.corpus:
+                study.keep_text(findings.corpus.folder)
+            result = Result(study)
             if output is not None:
                 runtime.workers.stage("Writing the report")
                 result.save(output)
         finally:
             if settings.method.no_quotes:
-                forget(runtime.work, "corpus", "uses", "gather")
+                forget(runtime.work, "corpus", "uses", "gather", "text", "index")
     return result

@@ -4,10 +4,16 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
+from senseshift.analysis.results.findings import QUOTE_COLUMNS
 from senseshift.options.fields import FilePath
 from senseshift.report.explainer import Explainer
+from senseshift.report.exports import as_durel, check_target, save
+from senseshift.report.quotations import WHITE_SPACE
 from senseshift.report.wording import verdict
 from senseshift.runtime.errors import InputError
+from senseshift.study.spelling import find_word
 
 
 class Explanation:
@@ -15,9 +21,9 @@ class Explanation:
 
     def __init__(self, explainer: Explainer, word: str, other: str | None, examples: int) -> None:
         self._explainer = explainer
-        (self._facts,) = explainer.explain([explainer.find(word)], examples)
+        self._facts = explainer.explain_any(word, examples)
         if other is not None:
-            self._facts["other"] = other = explainer.find(other, listed=False)
+            self._facts["other"] = other = find_word(explainer.findings, other)
             similarities = explainer.similarity(self._facts["word"], other)
             for period, similarity in zip(self._facts["periods"], similarities, strict=True):
                 period["similarity"] = similarity
@@ -26,9 +32,9 @@ class Explanation:
         return f"<{self._facts['word']!r}: {verdict(self._facts)}>"
 
     def _repr_html_(self) -> str:
-        from senseshift.report.page import render_word
+        from senseshift.report.templating import in_frame, render
 
-        return render_word(self._facts)
+        return in_frame(render("word", word=self._facts))
 
     def to_dict(self) -> dict[str, Any]:
         """What `senseshift explain --json` prints."""
@@ -50,13 +56,18 @@ class Explanation:
 
     def export_uses(self, path: FilePath) -> None:
         """Write the stored random sample of uses as a DURel `uses.csv`, for annotation."""
-        from senseshift.report.durel import write_uses
-
-        word = self._facts["word"]
-        uses = self._explainer.uses([word]).get(word)
-        if uses is None or "form" not in uses.rows[0]:
+        findings, word = self._explainer.findings, self._facts["word"]
+        uses = findings.uses_of([word]) if findings.evidence else pl.DataFrame()
+        if findings.evidence is None or uses.is_empty() or "form" not in uses.columns:
             raise InputError(
                 f"This result holds no sentences for {word!r}. Compare the corpora again, without "
                 "--no-quotes and with the word in --targets."
             )
-        write_uses(word, uses, Path(path))
+        check_target(Path(path), "durel")
+        uses = uses.filter("drawn").join(findings.evidence.cited, "document", maintain_order="left")
+        lines = uses.with_columns(
+            pl.col(QUOTE_COLUMNS).str.replace_all(WHITE_SPACE.pattern, " "),
+            use=pl.col("use") + 1,
+            period=pl.Series(findings.record.labels).gather(uses["period"] - 1),
+        )
+        save(as_durel(lines, findings.record.labels), Path(path))

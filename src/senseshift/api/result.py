@@ -1,28 +1,45 @@
 """The result of a comparison, as users hold it."""
 
+import webbrowser
+from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from threading import Thread
+from typing import TYPE_CHECKING, Any, Unpack
 
 import polars as pl
 
-from senseshift.analysis.results.findings import Findings
 from senseshift.analysis.results.folder import write_findings
 from senseshift.api.explanation import Explanation
 from senseshift.evaluation.gold import Judgements, read_gold
-from senseshift.options.fields import FilePath
+from senseshift.options.concordance import Query
+from senseshift.options.fields import FilePath, sort_options, takes
+from senseshift.options.keywords import ConcordanceKeywords
 from senseshift.report.explainer import Explainer
+from senseshift.report.exports import as_durel, as_table, check_target, save
+from senseshift.runtime.errors import InputError, note
 from senseshift.runtime.storage import RESULT
 from senseshift.runtime.workers import Progress, local_workers
 from senseshift.spaces.space import Space
+from senseshift.study.checking import checked
+from senseshift.study.concordance import lines, select
+from senseshift.study.labels.estimating import shown
+from senseshift.study.labels.reading import LabelSource, read_labels
+from senseshift.study.study import Study
+from senseshift.study.texts.places import write_places
+
+if TYPE_CHECKING:
+    from senseshift.explorer.server import Server
+
+REPORT = "report.html"
 
 
 class Result:
     """Made by `compare`, `timeline` and `load`."""
 
-    def __init__(self, findings: Findings) -> None:
-        self._findings = findings
+    def __init__(self, study: Study) -> None:
+        self._study, self._findings = study, study.findings
 
     def __repr__(self) -> str:
         scored, changed = self.table["score"].count(), self.table["changed"].sum()
@@ -61,19 +78,102 @@ class Result:
         """The evidence for a word; with `other`, also the two words' similarity in each period."""
         return Explanation(self._explainer, word, other, examples)
 
-    @cached_property
-    def _explainer(self) -> Explainer:
-        return Explainer(self._findings)
+    @takes(Query)
+    def concordance(
+        self,
+        word: str,
+        *,
+        output: FilePath | None = None,
+        layout: str = "table",
+        **options: Unpack[ConcordanceKeywords],
+    ) -> pl.DataFrame:
+        """Every use of a word or a phrase, a row for each.
 
-    def save(self, folder: FilePath) -> None:
-        """Write a result folder. Only an earlier result is ever replaced."""
+        With `output` the rows are also saved: as a `table` in CSV or xlsx, or for `durel`.
+        """
+        (query,) = sort_options(options, Query)
+        if output is not None:
+            check_target(Path(output), layout)
+        found = self._study.word(word)
+        rows = select(found, query)[query.offset :][: query.limit]
+        table = lines(found, rows, query.paragraph)
+        if found.source.lack:
+            note(f"This is only the stored sample. {found.source.lack}")
+        if output is not None and layout == "durel":
+            save(as_durel(table, self._findings.record.labels), Path(output))
+        elif output is not None:
+            save(as_table(table, query, Path(output).suffix), Path(output))
+        return table
+
+    def label(
+        self, labels: LabelSource | None = None, *, undo: bool = False, encoding: str = "utf-8"
+    ) -> list[dict[str, Any]]:
+        """Store your own senses, or `undo` the last step, and give each labelled word's figures.
+
+        The labels are a file, a data frame or mappings. A row with `word`, `use` and `sense` tags a
+        use. A row with `word`, `was` and `sense` renames a sense, or merges it with another.
+        """
+        study = self._study
+        if undo and labels is not None:
+            raise InputError("--undo takes back the last step. Give no labels with it.")
+        if undo:
+            study.labels.undo()
+        elif labels is not None:
+            study.labels.add(checked(read_labels(labels, encoding), study.word))
+        estimates = study.labels.estimates()
+        if study.saved and (undo or labels is not None):
+            self.report()
+        return deepcopy([shown(found) for found in estimates.values()])
+
+    def report(self, path: FilePath | None = None) -> Path:
+        """Draw the report again: as `report.html` in the result's folder, or as this file."""
         from senseshift.report.page import render_report
 
-        with RESULT.write(Path(folder), self.run) as staging:
+        if path is None and not self._study.saved:
+            raise InputError("This result has no folder. Save it, or give the report a path.")
+        path = self._study.folder / REPORT if path is None else Path(path)
+        if path.suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"Cannot save the report as {path}. End the name in .html.")
+        save(render_report(self._explainer), path)
+        return path
+
+    def serve(self, port: int = 0, *, browser: bool = True, wait: bool = True) -> "Server":
+        """Open the explorer, on any free port by default, and serve it until Ctrl-C.
+
+        Without `wait` it returns at once, and serves until the `stop()` of what it returns.
+        """
+        from senseshift.explorer.server import Server
+
+        study, before = self._study, list(self._study.labels.all())
+        study.prepare()
+
+        def stopped() -> None:
+            if study.saved and study.labels.all() != before:
+                self.report()
+
+        server = Server(self._explainer, port, stopped)
+        if browser:  # a browser in a terminal would hold this thread
+            Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+        if wait:
+            print(server.url, flush=True)
+            server.wait()
+        return server
+
+    def save(self, folder: FilePath) -> None:
+        """Write a result folder. Only an earlier result is ever replaced, and its labels stay."""
+        from senseshift.report.page import render_report
+
+        with RESULT.write(folder := Path(folder), self.run) as staging:
+            study = self._study.moved_to(folder)
             write_findings(self._findings, staging)
-            (staging / "report.html").write_bytes(
-                render_report(self._findings).encode(errors="replace")
-            )
+            write_places(study.places, folder, staging)
+            (staging / REPORT).write_bytes(render_report(Explainer(study)))
+        if not self._study.saved:
+            self._study = self._explainer.study = study
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        return Explainer(self._study)
 
     def evaluate(
         self,

@@ -22,11 +22,13 @@ def cache(
 
     if not (kind := next((kind for kind in (RESULT, SPACE) if kind.owns(folder)), None)):
         raise InputError(f"{folder} is not a senseshift result or space. Check the name.")
-    steps, sizes = Counter[str](), Counter[str]()
+    steps, sizes, seen = Counter[str](), Counter[str](), set[int]()
     for step in steps_in(folder / WORK):
         name = step.name.rpartition("-")[0]
         steps[name] += 1
-        sizes[name] += sum(path.stat().st_size for path in step.rglob("*") if path.is_file())
+        for status in (path.stat() for path in step.rglob("*") if path.is_file()):
+            sizes[name] += status.st_size * (status.st_ino not in seen)  # a link takes no room
+            seen.add(status.st_ino)
     if clear:
         with kind.claim(folder) as work:
             forget(work)
@@ -40,3 +42,5 @@ def cache(
         )
     say(f"{'Cleared' if clear else 'Kept'}: {sizes.total() / 1e6:,.0f} MB in {folder / WORK}.")
     say(f"The {kind.name} does not need it. It saves work when the command is run again.")
+    if kind is RESULT:
+        say("Without it, a concordance reads the corpus's files again, or shows the stored sample.")

@@ -10,6 +10,7 @@ from senseshift.cli.console import progress_bars
 from senseshift.cli.parameters import Json, Output, Top, with_options
 from senseshift.options.encoder import Pretrained
 from senseshift.options.method import Measuring
+from senseshift.options.reading import Naming
 from senseshift.options.running import Running
 from senseshift.options.settings import GROUPS, TIMELINE_GROUPS
 from senseshift.options.training import Training
@@ -63,7 +64,7 @@ def timeline(
     print_summary(result, output, top, json)
 
 
-@with_options(Training, Measuring, Pretrained, Running)
+@with_options(Training, Measuring, Pretrained, Naming, Running)
 def demo(
     output: Output = Path("senseshift-demo"),
     save_texts: Annotated[
@@ -79,6 +80,7 @@ def demo(
             addresses().to_csv(stream, index=False)
         return
     options |= {"by": "year", "periods": DEMO_PERIODS, "language": "en"}
+    options["title"] = options["title"] or "State of the Union addresses"
     compare(addresses(), output, None, top, json, **options)
 
 

@@ -8,8 +8,9 @@ import typer
 from rich.padding import Padding
 from rich.text import Text
 
-from senseshift.cli.console import err, out, plain, print_json, print_table, say
-from senseshift.cli.parameters import Json, ResultPath
+from senseshift.cli.console import err, out, plain, print_json, print_table, progress_bars, say
+from senseshift.cli.parameters import Json, ResultPath, open_result
+from senseshift.options.reading import in_prose
 from senseshift.report import wording
 
 
@@ -36,9 +37,9 @@ def explain(
 
     senseshift explain out plane --examples 5
     """
-    from senseshift.api.loading import load_result
-
-    explanation = load_result(folder).explain(word, other=other, examples=examples)
+    with progress_bars() as progress:
+        result = open_result(folder, None, progress)
+        explanation = result.explain(word, other=other, examples=examples)
     written = explanation.save_figures(figures, format=format) if figures else []
     if uses:
         explanation.export_uses(uses)
@@ -49,7 +50,11 @@ def explain(
 
 def _print(word: Mapping[str, Any]) -> None:
     say(word["word"], "bold")
-    say(wording.verdict(word))
+    say("The machine's figures. " * bool(word["labels"]) + wording.verdict(word))
+    if word["labels"]:
+        _heading("Your senses")
+        print_own_senses(word["labels"], word["periods"])
+        _heading("The machine's senses")
     _print_senses(word)
     out.print()
     _print_periods(word)
@@ -63,7 +68,7 @@ def _print(word: Mapping[str, Any]) -> None:
     if word["neighbors"]:
         _heading("Neighbours")
         for kind, words in word["neighbors"].items():
-            _list(kind, words or ["none"])
+            _list(wording.neighbor_kinds(word)[kind], words or ["none"])
     for period in word["periods"]:
         if period["neighbors"] or period["collocates"] or period["examples"]:
             _heading(period["name"])
@@ -78,12 +83,30 @@ def _print_senses(word: Mapping[str, Any]) -> None:
         say(sentence)
     periods = word["periods"]
     for sense in word["senses"] if len(word["senses"]) > 1 else ():
-        change = wording.sense_change(sense, periods)
+        change = wording.sense_change(sense, word)
         _heading(f"Sense “{sense['name']}”" + f" ({change})" * bool(change))
-        known = [n for n, share in enumerate(sense["shares"]) if share is not None]
-        _list("share", [f"{wording.share(sense, n)} in {periods[n]['name']}" for n in known])
+        _shares(sense, word["senses"], periods, "sampled")
         _list("collocates", sense["words"])
         _quotes(sense["examples"])
+
+
+def print_own_senses(labels: Mapping[str, Any], periods: Sequence[Mapping[str, Any]]) -> None:
+    finding, basis = wording.labelled(labels, periods)
+    if finding:
+        say(finding)
+    for sense in labels["senses"]:
+        say(f"Sense “{sense['name']}”")
+        _shares(sense, labels["senses"], periods, "tagged" if labels["labelled"] else "sampled")
+    say(basis, "dim")
+
+
+def _shares(
+    sense: Mapping[str, Any], senses: Sequence[Mapping[str, Any]],
+    periods: Sequence[Mapping[str, Any]], counted: str,
+) -> None:  # fmt: skip
+    for number in (n for n, share in enumerate(sense["shares"]) if share is not None):
+        basis = f"{wording.counted(sense, senses, number)} {counted}"
+        _list(in_prose(periods[number]["name"]), [wording.share(sense, number), basis])
 
 
 def _print_periods(word: Mapping[str, Any]) -> None:
@@ -116,7 +139,7 @@ def _list(title: str, items: Sequence[str]) -> None:
 def _quotes(examples: Sequence[Mapping[str, Any]]) -> None:
     for use in examples:
         marked = plain(use["before"]), plain(f"«{use['form']}»", "bold"), plain(use["after"])
-        _indented("> ", *marked, plain(f"  ({wording.citation(use)})", "dim"))
+        _indented("> ", *marked, plain(f"  ({use['source']})", "dim"))
 
 
 def _indented(*pieces: Text | str) -> None:

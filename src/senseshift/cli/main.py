@@ -20,13 +20,16 @@ from senseshift.cli.console import Warnings, complain
 from senseshift.cli.evaluating import evaluate, landmarks
 from senseshift.cli.explaining import explain
 from senseshift.cli.inspecting import inspect
+from senseshift.cli.labelling import label, report, serve
 from senseshift.cli.placing import axis, plot
+from senseshift.cli.reading import concordance
 from senseshift.cli.relating import relatedness
 from senseshift.cli.spaces import contexts, export, neighbors, train, transform
 from senseshift.runtime.errors import InputError
 
 COMMANDS: dict[str, list[Any]] = {
-    "A study": [demo, inspect, compare, timeline, explain, check, cache],
+    "Scanning": [demo, inspect, compare, timeline, check, cache],
+    "Reading and correcting": [explain, concordance, label, serve, report],
     "Vector spaces": [train, transform, neighbors, contexts, axis, plot, export],
     "Against human judgements": [evaluate, landmarks, relatedness],
 }

@@ -1,14 +1,17 @@
 """Parameters that several commands share, and flags made from the groups of options."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import Field, fields
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
 from senseshift.options.fields import Function, Options, flag, keyword
+
+if TYPE_CHECKING:
+    from senseshift.api.result import Result
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 Encoding = Annotated[str, typer.Option(help="The encoding of the text files.")]
@@ -17,6 +20,10 @@ CorpusPath = Annotated[
     Path, typer.Argument(metavar="CORPUS", help="A text file, a table, or a folder of them.")
 ]
 ResultPath = Annotated[Path, typer.Argument(metavar="DIR", help="A result folder.")]
+Corpora = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="PATH", help="Where the corpus is, if it has moved. Give it for each."),
+]
 SpacePath = Annotated[
     Path, typer.Argument(metavar="SPACE", help="A space folder or a vector file.")
 ]
@@ -24,7 +31,7 @@ Output = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The
 
 # The panels of --help, with what most users need first.
 PANELS = {
-    "Periods or groups": "by periods groups every",
+    "Periods or groups": "by periods groups every period_names title",
     "What is tested": "method targets only_targets threshold unit stratify keep_repeats",
     "Scoring": "distance subwords learn errors",
     "Finding the text": "text_column format encoding metadata path_pattern where drop_duplicates",
@@ -37,7 +44,17 @@ PANELS = {
 }
 
 
-def with_options(*groups: type[Options]) -> Callable[[Function], Function]:
+def open_result(folder: Path, corpora: list[Path] | None = None, progress: Any = None) -> "Result":
+    from senseshift.api.loading import load_result
+
+    return load_result(
+        folder, corpora[0] if corpora and len(corpora) == 1 else corpora or None, progress
+    )
+
+
+def with_options(
+    *groups: type[Options], panels: Mapping[str, str] = PANELS
+) -> Callable[[Function], Function]:
     """Give a command a flag for each option of the groups. It takes them as `**options`."""
 
     def decorate(command: Any) -> Any:
@@ -46,7 +63,7 @@ def with_options(*groups: type[Options]) -> Callable[[Function], Function]:
             {f.name: f for g in groups for f in fields(g)},
         )
         *parameters, _ = signature.parameters.values()
-        for panel, names in PANELS.items():
+        for panel, names in panels.items():
             parameters += [_flag(declared[n], panel) for n in names.split() if n in declared]
         command.__signature__ = signature.replace(parameters=parameters)
         command.__annotations__ = {p.name: p.annotation for p in parameters}

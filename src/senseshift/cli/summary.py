@@ -1,5 +1,6 @@
 """What `compare` and `timeline` print when they are done."""
 
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -70,16 +71,22 @@ def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
             more = ", …" * (len(words) > LISTED)
             say(f"{len(words):,} {status} words: {', '.join(words[:LISTED])}{more}")
     say(f"Open {folder / 'report.html'} for the evidence. The table is in {folder / 'changes.csv'}")
+    if run["trained"]:
+        say(
+            f"To read every use and correct the senses: senseshift serve {shlex.quote(str(folder))}"
+        )
 
 
 def _verdict(row: Mapping[str, Any]) -> str:
+    if not row["changed"] and "p_value" in row and not row["tested"]:
+        return "untested"
     return "no" if not row["changed"] else date(row, "") if row.get("change_period") else "yes"
 
 
 def _near(row: Mapping[str, Any], result: Result) -> list[str | None]:
     labels = [period["label"] for period in result.run["periods"]]
     around = periods_around(row, labels, result.spaces)
-    return [None if p is None else ", ".join(row["neighbors"][p]) for p in around]
+    return ["(too few uses)" if p is None else ", ".join(row["neighbors"][p]) for p in around]
 
 
 def _grown_sense(row: Mapping[str, Any], result: Result) -> list[str | None]:

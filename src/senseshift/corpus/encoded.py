@@ -22,6 +22,7 @@ ARRAYS: dict[str, type[np.integer[Any]]] = {
     "token_spans": np.uint32,
     "text": np.uint8,
     "text_starts": np.int64,
+    "line_ends": np.uint8,
 }
 
 
@@ -39,6 +40,7 @@ class Corpus:
         self.source_starts = self._map("source_starts")  # into the documents
         self.text = self._map("text")  # the original sentences, in UTF-8
         self.text_starts = self._map("text_starts")  # into `text`, for each sentence
+        self.line_ends = self._map("line_ends")  # after each sentence: none, one, or 2 for more
         # Where each token starts and ends, in bytes from the start of its original sentence.
         self.token_spans = self._map("token_spans").reshape(-1, 2)
 
@@ -79,6 +81,12 @@ class Corpus:
         """A sentence as it was written."""
         start, end = self.text_starts[number : number + 2]
         return self.text[start:end].tobytes().decode()
+
+    def sentences_at(self, positions: Ints) -> Ints:
+        return np.searchsorted(self.sentence_starts, positions, side="right") - 1
+
+    def documents_at(self, positions: Ints) -> Ints:
+        return np.searchsorted(self.document_starts, positions, side="right") - 1
 
     def whole(self) -> "Part":
         return Part(self, "the corpus", np.arange(self.document_count))

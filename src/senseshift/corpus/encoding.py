@@ -119,6 +119,7 @@ class _Writer:
         self._append("token_spans", shard.token_spans)
         self._append("text_starts", self.text_bytes + shard.text_starts[:-1])
         self._append("text", shard.text)
+        self._append("line_ends", shard.line_ends)
         self.text_bytes += len(shard.text)
 
         first_sentences = np.searchsorted(shard.sentence_documents, self.openings.popleft())

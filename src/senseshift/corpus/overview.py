@@ -95,7 +95,7 @@ def sample_sentences(corpus: Corpus) -> list[dict[str, Any]]:
     samples = []
     for number in numbers:
         start, end = corpus.sentence_starts[number : number + 2]
-        document = int(np.searchsorted(corpus.document_starts, start, "right")) - 1
+        document = int(corpus.documents_at(start))
         tokens = corpus.tokens[start : min(end, start + _SAMPLE_TOKENS)]
         samples.append(
             {

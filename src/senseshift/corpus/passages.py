@@ -84,7 +84,7 @@ def read_passages(corpus: Corpus, starts: Ints, positions: Ints, reading: Readin
     held = np.searchsorted(starts, positions, side="right") - 1
     held, holders = np.unique(held, return_inverse=True)
     bounds = np.column_stack([starts[held], starts[held + 1]])
-    sentences = np.searchsorted(corpus.sentence_starts, bounds[:, 0], side="right") - 1
+    sentences = corpus.sentences_at(bounds[:, 0])
     first = np.maximum(bounds[:, 0] - MARGIN, corpus.sentence_starts[sentences])
     end = np.minimum(bounds[:, 1] + MARGIN, corpus.sentence_starts[sentences + 1])
     opens, length = (corpus.text_starts[sentences + side] for side in (0, 1))

@@ -91,9 +91,28 @@ def divide(corpus: Corpus, division: Division, source_labels: Sequence[str]) -> 
     return _by_group(corpus, values, [str(g).strip() for g in _items(division.groups or ())])
 
 
+def period_names(given: str | Sequence[str] | None, count: int | None) -> list[str]:
+    """The user's own names, if any, for so many periods."""
+    names = [" ".join(str(name).split()) for name in _items(given or ())]
+    if names and (
+        len(names) != (count or len(names)) or len({*map(fold, names), ""}) <= len(names)
+    ):
+        raise InputError(
+            f"--period-names needs a different name for each of the {count or ''} periods or "
+            f"groups, with commas between them, not {listing(names)}."
+        )
+    return names
+
+
 def column(corpus: Corpus, name: str, option: str) -> pl.Series:
     metadata = corpus.metadata
     return metadata.get_column(find_column(name, metadata.columns, "The corpus", option))
+
+
+def dated_by(corpus: Corpus, division: Division) -> str | None:
+    """The column of years that divides the corpus, if one does."""
+    by = division.by
+    return column(corpus, by, "--by").name if by and division.groups is None else None
 
 
 def document_years(values: pl.Series, quietly: bool = False) -> Floats:

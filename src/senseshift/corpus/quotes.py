@@ -1,23 +1,27 @@
-"""Quotes uses as they were written, and says where they are from."""
+"""Quotes uses as they were written, and gives the words around them."""
+
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
-from senseshift.corpus.dates import date_column
 from senseshift.corpus.encoded import Corpus
 from senseshift.corpus.occurrences import windows
 from senseshift.runtime.arrays import Ints
 
 REACH, REACH_BYTES = 25, 400
-CITED_COLUMNS, CITED_LENGTH = 4, 120
+PARAGRAPH_BYTES = 1500
+"""A paragraph is followed up to the sentence that passes this distance on each side."""
 
 
-def quote(corpus: Corpus, positions: Ints) -> pl.DataFrame:
-    """The text `before` each token, its `form`, and the text `after`. … marks a shortened side."""
-    sentences, first, end = windows(corpus.sentence_starts, positions, REACH)
+def quote(corpus: Corpus, positions: Ints, length: int = 1) -> pl.DataFrame:
+    """The text `before` each use, its `form`, and the text `after`. … marks a shortened side."""
+    last = positions + length - 1
+    sentences, first, _ = windows(corpus.sentence_starts, positions, REACH)
+    end = windows(corpus.sentence_starts, last, REACH)[2]
     opens, closes = (corpus.text_starts[sentences + side] for side in (0, 1))
     spans = corpus.token_spans
-    start, stop = opens + spans[positions, 0], opens + spans[positions, 1]
+    start, stop = opens + spans[positions, 0], opens + spans[last, 1]
     left = np.where(first > corpus.sentence_starts[sentences], opens + spans[first, 0], opens)
     right = np.where(end < corpus.sentence_starts[sentences + 1], opens + spans[end - 1, 1], closes)
     left = np.clip(left, start - REACH_BYTES, start)
@@ -38,17 +42,44 @@ def quote(corpus: Corpus, positions: Ints) -> pl.DataFrame:
     )
 
 
-def cite(corpus: Corpus, documents: Ints, dated_by: str | None) -> pl.DataFrame:
-    """Each document's `name`, its `date`, and its first few short columns as a `description`."""
-    metadata = corpus.metadata[documents] if corpus.metadata.width else corpus.metadata
-    date = dated_by or date_column(metadata.columns)
-    short = [
-        name
-        for name in metadata.columns
-        if name != date and (metadata[name].str.len_chars() <= CITED_LENGTH).all()
-    ]
-    cells = [pl.lit(metadata[name]) for name in short[:CITED_COLUMNS]] or [pl.lit("")]
-    return pl.DataFrame({"document": documents, "name": corpus.names[documents]}).with_columns(
-        date=metadata[date] if date else pl.lit(None, pl.String),
-        description=pl.concat_str(cells, separator=", ", ignore_nulls=True),
-    )
+def paragraphs(corpus: Corpus, positions: Ints, length: int = 1) -> pl.DataFrame:
+    """As `quote`, but each use within its paragraph."""
+    rows = [_paragraph(corpus, position, length) for position in positions.tolist()]
+    return pl.DataFrame(rows, dict.fromkeys(("before", "form", "after"), pl.String), orient="row")
+
+
+def tokens_at(corpus: Corpus, positions: Ints, steps: Ints) -> Ints:
+    """For each use, the words that lie so many steps from it, and −1 outside its sentence."""
+    sentences, places = corpus.sentences_at(positions), positions[:, None] + steps
+    first, end = (corpus.sentence_starts[sentences + side, None] for side in (0, 1))
+    inside = np.clip(places, first, end - 1)
+    return np.where(places == inside, corpus.tokens[inside], -1)
+
+
+def _paragraph(corpus: Corpus, position: int, length: int) -> tuple[str, str, str]:
+    starts, own = corpus.text_starts, int(corpus.sentences_at(np.array(position)))
+    document = corpus.documents_at(np.array(position))
+    opens, closes = np.searchsorted(corpus.sentence_starts, corpus.document_starts[document:][:2])
+    start = starts[own] + corpus.token_spans[position, 0]
+    stop = starts[own] + corpus.token_spans[position + length - 1, 1]
+    first = max(opens, np.searchsorted(starts, start - PARAGRAPH_BYTES, side="right") - 1)
+    end = min(closes, np.searchsorted(starts, stop + PARAGRAPH_BYTES))
+
+    # Where lines are wrapped within sentences, only an empty line ends a paragraph.
+    wrapped = ord("\n") in corpus.text[starts[first] : starts[end]]
+    breaks = first + 1 + np.flatnonzero(corpus.line_ends[first:end] > wrapped)
+    earlier, later = breaks[breaks <= own], breaks[breaks > own]
+    left, right = earlier.max(initial=first), later.min(initial=end)
+
+    def read(a: int, b: int) -> str:
+        cuts = np.clip(starts[left : right + 1], a, b).tolist()
+        pieces = (corpus.text.data[x:y] for x, y in pairwise(cuts) if x < y)
+        return " ".join(str(piece, "utf-8", "ignore") for piece in pieces)
+
+    low = max(starts[left], start - 2 * PARAGRAPH_BYTES)
+    high = min(starts[right], stop + 2 * PARAGRAPH_BYTES)
+    cut_before = low > starts[left] or (left > opens and not len(earlier))
+    cut_after = high < starts[right] or (right < closes and not len(later))
+    before = read(low, start) + " " * bool(low < start == starts[own])
+    after = " " * bool(high > stop == starts[own + 1]) + read(stop, high)
+    return "… " * bool(cut_before) + before, read(start, stop), after + " …" * bool(cut_after)

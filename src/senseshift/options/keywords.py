@@ -79,6 +79,8 @@ class CompareKeywords(CheckKeywords, DivisionKeywords, total=False):
     neighbors: int
     candidates: int
     no_quotes: bool
+    title: str | None
+    period_names: str | Sequence[str] | None
 
 
 class TimelineKeywords(CompareKeywords, total=False):
@@ -102,3 +104,15 @@ class RelatednessKeywords(TypedDict, total=False):
     errors: int
     seed: int
     encoding: str
+
+
+class ConcordanceKeywords(TypedDict, total=False):
+    period: str | int | None
+    sense: str | int | None
+    near: str | None
+    where: str | Mapping[str, Any] | None
+    sort: str
+    seed: int
+    limit: int | None
+    offset: int
+    paragraph: bool

@@ -83,9 +83,22 @@ class Division(Options):
     )
 
     @property
+    def noun(self) -> str:
+        """What a reader calls the parts."""
+        return "period" if self.groups is None else "group"
+
+    @property
     def ways(self) -> list[str]:
         """Which options were given, of those that say where to divide."""
         return [way for way in ("periods", "groups") if getattr(self, way) is not None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Naming(Options):
+    title: str | None = option(None, "What the outputs call the study.", metavar="TEXT")
+    period_names: str | Sequence[str] | None = option(
+        None, "What they call the periods or groups, such as Georgian,Victorian", metavar="NAMES"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,3 +110,13 @@ class Timeline(Division):
     @property
     def ways(self) -> list[str]:
         return super().ways + ["every"] * (self.every is not None)
+
+
+def in_prose(label: str) -> str:
+    """A period's range of years as it is written in prose."""
+    if not (match := re.fullmatch(r"(-?\d+)?\.\.(-?\d+)?", label)):
+        return label
+    first, last = match.groups()
+    if first and last:
+        return f"{first} to {last}" if "-" in label else f"{first}–{last}"
+    return f"{first} on" if first else f"up to {last}" if last else "all years"

@@ -6,11 +6,11 @@ from typing import Any, Self
 
 from senseshift.options.encoder import Pretrained
 from senseshift.options.method import Measuring, Testing
-from senseshift.options.reading import Division, Reading, Timeline
+from senseshift.options.reading import Division, Naming, Reading, Timeline
 from senseshift.options.training import Training
 
-GROUPS = (Reading, Division, Training, Measuring, Pretrained)
-TIMELINE_GROUPS = (Reading, Timeline, Training, Measuring, Pretrained)
+GROUPS = (Reading, Division, Training, Measuring, Pretrained, Naming)
+TIMELINE_GROUPS = (Reading, Timeline, Training, Measuring, Pretrained, Naming)
 CHECK_GROUPS = (Reading, Training, Testing, Pretrained)
 
 
@@ -21,6 +21,7 @@ class Settings:
     training: Training
     method: Measuring
     encoder: Pretrained = field(default_factory=Pretrained)
+    naming: Naming = field(default_factory=Naming)
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> Self:

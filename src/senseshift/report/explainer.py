@@ -1,46 +1,50 @@
 """Puts together all that a result knows about a word, as plain data."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from senseshift.analysis.results.findings import Findings
+from senseshift.analysis.results.findings import QUOTE_COLUMNS
 from senseshift.analysis.results.table import DISTANCE_COLUMNS, periods_around, with_status
-from senseshift.corpus.text.tokenizer import normalize
-from senseshift.report import wording
+from senseshift.options.concordance import Query
+from senseshift.options.reading import in_prose
 from senseshift.report.neighborhood import MAPPED, NEAR, SHOWN, lost_kept_gained, word_map
 from senseshift.report.quotations import Quotations
 from senseshift.runtime.arrays import Floats
 from senseshift.runtime.errors import InputError
 from senseshift.spaces.algebra.nearest import closest, unit_rows
-from senseshift.spaces.space import suggest
+from senseshift.study.concordance import lines, select
+from senseshift.study.labels.estimating import shown
+from senseshift.study.spelling import find_phrase, find_word, spelling
+from senseshift.study.study import Study
 
 
 class Explainer:
-    def __init__(self, findings: Findings) -> None:
-        self.findings = findings
-        self.units = [unit_rows(space.matrix) for space in findings.spaces]
+    def __init__(self, study: Study) -> None:
+        self.study, self.findings = study, study.findings
+        self.units = [unit_rows(space.matrix) for space in self.findings.spaces]
 
-    def find(self, word: str, listed: bool = True) -> str:
-        """The word as the result spells it. One that is only compared with need not be `listed`."""
-        known, settings = self.findings.table["word"], self.findings.record.settings
-        if not (restricted := listed and settings.method.only_targets):
-            known = pl.concat([known, self.findings.vocabulary["word"]])
-        spelled = normalize([word], settings.reading)[0]
-        for spelling in (word, spelled):
-            if (known == spelling).any():
-                return spelling
-        if restricted:
-            raise InputError(
-                f"{word!r} is not among the targets of this --only-targets run. Add it to them."
-            )
-        hint = suggest(spelled, self.findings.table["word"])
-        raise InputError(f"{word!r} is absent from this result. {hint}")
+    def explain_any(self, typed: str, examples: int) -> dict[str, Any]:
+        """Any word or phrase. For one with no stored sentences, the corpus is asked."""
+        findings, options = self.findings, self.findings.record.settings.method
+        text = " ".join(
+            find_phrase(findings, typed) if findings.evidence else [find_word(findings, typed)]
+        )
+        counts = None if spelling(findings, text) else self._phrase_counts(text)
+        (word,) = self.explain([text], examples, counts)
+        if options.only_targets and counts is None and text not in findings.table["word"]:
+            word["status"] = "unlisted"
+        if findings.evidence and examples and not any(p["examples"] for p in word["periods"]):
+            self._quote_from_corpus(word, examples)
+        return word
 
-    def explain(self, words: Sequence[str], examples: int) -> list[dict[str, Any]]:
-        """The words must be spelled as `find` gives them."""
+    def explain(
+        self, words: Sequence[str], examples: int, counts: pl.DataFrame | None = None
+    ) -> list[dict[str, Any]]:
+        """The words must be spelled as the result has them, or else have these `counts`."""
         findings, evidence = self.findings, self.findings.evidence
         wanted = pl.col("word").is_in(list(words))
 
@@ -50,8 +54,9 @@ class Explainer:
                 rows[row["word"]].append(row)
             return rows
 
-        rare = with_status(findings.vocabulary.filter(wanted))
-        rows = rows_of(pl.concat([findings.table, rare], how="diagonal"))
+        rare = with_status(findings.vocabulary.filter(wanted)) if counts is None else counts
+        rows = rows_of(pl.concat([findings.table.filter(wanted), rare], how="diagonal_relaxed"))
+        estimates = self.study.labels.estimates(set(words))
         votes, trajectories = rows_of(findings.votes), rows_of(findings.trajectories)
         collocates, uses = rows_of(evidence.collocates if evidence else None), self.uses(words)
         neighbors = [self._neighbors(period, words) for period in range(len(self.units))]
@@ -84,7 +89,9 @@ class Explainer:
                     **self._move(word, near, *around),
                     "measure": findings.record.verdict.measure,
                     "stratify": findings.record.settings.method.stratify,
+                    "noun": findings.record.noun,
                     "senses": uses[word].senses() if word in uses else [],
+                    "labels": shown(estimates[word]) if word in estimates else None,
                 }
             )
         return explained
@@ -107,6 +114,30 @@ class Explainer:
             word: Quotations(own, senses[word,], self.findings)
             for (word,), own in uses.partition_by("word", as_dict=True).items()
         }
+
+    def _phrase_counts(self, text: str) -> pl.DataFrame:
+        if (phrase := self.study.word(text)).source.lack:
+            raise InputError(f"A phrase is counted in the whole corpus. {phrase.source.lack}")
+        counts: dict[str, Any] = {
+            "word": text,
+            "status": "phrase" if len(phrase.uses) else "absent",
+        }
+        for number, bounds in enumerate(pairwise(phrase.uses.starts), 1):
+            documents = phrase.uses.documents(np.arange(*bounds))
+            counts |= {
+                f"count_{number}": len(documents),
+                f"documents_{number}": len(set(documents)),
+            }
+        return pl.DataFrame([counts])
+
+    def _quote_from_corpus(self, word: dict[str, Any], examples: int) -> None:
+        if (found := self.study.word(word["word"])).source.lack:
+            return
+        for period in word["periods"]:
+            rows = select(found, Query(period=period["label"], sort="random"))[:examples]
+            cited = found.source.cite(found.uses.documents(rows)).drop("document")
+            quotes = lines(found, rows).select("period", *QUOTE_COLUMNS)
+            period["examples"] = quotes.hstack(cited).to_dicts()
 
     def _period(
         self, number: int, row: dict[str, Any], trajectory: list[dict[str, Any]]
@@ -138,12 +169,12 @@ class Explainer:
         self, word: str, near: list[list[str]], before: int | None, after: int | None
     ) -> dict[str, Any]:
         if before is None or after is None or not (near[before] and near[after]):
-            return {"neighbors": None, "map": []}
+            return {"neighbors": None, "compared": None, "map": []}
         present = [period for period, words in enumerate(near) if words]
         changes = lost_kept_gained(near[before], near[after])
         homes = {"lost": before, "kept": after, "gained": after}
         path = {
-            wording.period(self.findings.record.names[period]): self._vector(period, word)
+            in_prose(self.findings.record.names[period]): self._vector(period, word)
             for period in present
         }
         others = [
@@ -151,7 +182,7 @@ class Explainer:
             for kind, words in changes.items()
             for other in words[:MAPPED]
         ]
-        return {"neighbors": changes, "map": word_map(path, others)}
+        return {"neighbors": changes, "compared": [before, after], "map": word_map(path, others)}
 
     def _vector(self, period: int, word: str) -> Floats:
         return np.asarray(self.units[period][self.findings.spaces[period].index[word]])

@@ -1,10 +1,11 @@
 """A methods paragraph to paste into a paper, and the works that it cites."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from senseshift.analysis.results.record import MeasuredPeriod, Record
+from senseshift.options.reading import in_prose
 from senseshift.options.training import ITERATED, WORD2VEC, Training
-from senseshift.report.wording import period
 
 MODELS = {
     "skipgram": "skip-gram (Mikolov et al. 2013)",
@@ -13,6 +14,8 @@ MODELS = {
     "counts": "a truncated SVD of reweighted co-occurrence counts",
 }
 REFERENCES = (
+    "Angelopoulos, A., Bates, S., Fannjiang, C., Jordan, M. and Zrnic, T. (2023). "
+    "Prediction-powered inference. Science 382(6671).",
     "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate: a practical and "
     "powerful approach to multiple testing. Journal of the Royal Statistical Society B 57(1).",
     "Besag, J. and Clifford, P. (1991). Sequential Monte Carlo p-values. Biometrika 78(2).",
@@ -32,11 +35,11 @@ REFERENCES = (
 )
 
 
-def methods(run: Record) -> tuple[str, list[str]]:
+def methods(run: Record, estimates: Mapping[str, Mapping[str, Any]]) -> tuple[str, list[str]]:
     settings, version = run.settings, run.versions["senseshift"]
     options, encoder = settings.method, settings.encoder
     *earlier, last = (
-        period(p.name) + (f" ({p.tokens:,} tokens)" if p.tokens else "") for p in run.periods
+        in_prose(p.name) + (f" ({p.tokens:,} tokens)" if p.tokens else "") for p in run.periods
     )
     parts = [f"We compared {', '.join(earlier)} and {last} with senseshift {version}."]
     if any(p.repeated_tokens for p in run.periods):
@@ -60,6 +63,13 @@ def methods(run: Record) -> tuple[str, list[str]]:
         parts.append(
             f"The uses of selected words were also embedded with {encoder.encoder} (layer "
             f"{encoder.encoder_layer}), which ordered those words and took no part in the test."
+        )
+    if tagged := [found for found in estimates.values() if found["labelled"]]:
+        count, random = (sum(found[key] for found in tagged) for key in ("labelled", "random"))
+        parts.append(
+            f"For {len(tagged):,} of the words, {count:,} uses were tagged with senses, {random:,} "
+            "of them drawn at random. A ridge classifier spread the tags, and the shares were "
+            "corrected by its leave-one-out errors on the random ones (Angelopoulos et al. 2023)."
         )
     paragraph = " ".join(parts)
     return paragraph, [work for work in REFERENCES if f"({work.partition(',')[0]}" in paragraph]

@@ -1,48 +1,69 @@
 """The sentences that the page and the terminal share."""
 
-import re
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
 from senseshift.options.method import LEVEL, USES_PER_GROUP
+from senseshift.options.reading import in_prose
 
-STATUS = {
-    "new": "New: not found at first, so there is no earlier meaning to compare.",
-    "lost": "Lost: not found at the end, so there is no later meaning to compare.",
-    "too_rare": "Too rare to score: two periods must have it in context, --min-count times each "
-    "or once if it is among the --targets. A repeated passage counts once.",
-    "absent": "Absent: not found in any period.",
-}
 SIGNALS = {
     "usage": "how far its contexts moved, beyond noise",
     "effect": "how far the shares of its senses moved",
     "cos": "how far its aligned vector moved",
-    "map": "how its old neighbours moved from it",
+    "map": "how its first neighbours moved from it",
     "centroid": "how far its neighbourhood moved",
     "freq": "how much its frequency rose",
     "encoder_matched": "encoder: uses matched one to one",
     "encoder_pairwise": "encoder: all pairs of uses",
     "encoder_means": "encoder: the mean uses",
 }
+FORMATS = {"score": ".3f", "encoder_score": ".3f", "effect": ".2f", "q_value": ".2g"}
+"""Each figure is rounded in one way, wherever it is shown."""
+
+
+def figure(row: Mapping[str, Any], name: str, end: str = "") -> str:
+    return format(row[name + end], FORMATS[name])
+
+
+def effect(row: Mapping[str, Any]) -> str:
+    value, low, high = (figure(row, "effect", end) for end in ("", "_low", "_high"))
+    return f"effect {value} (95% interval {low} to {high})"
+
+
+def statuses(names: Sequence[str], noun: str) -> dict[str, tuple[str, str]]:
+    """For each reason to have no score, its short name and a sentence."""
+    half, prose = len(names) // 2, list(map(in_prose, names))
+    early, late = (" to ".join(dict.fromkeys((n[0], n[-1]))) for n in (prose[:half], prose[-half:]))
+    new, lost = ("new", "lost") if noun == "period" else (f"not in {early}", f"not in {late}")
+    said = {
+        "new": (new, f"it has no use in the text of {early}, so there is nothing to compare."),
+        "lost": (lost, f"it has no use in the text of {late}, so there is nothing to compare."),
+        "too_rare": (
+            "too rare",
+            f"two {noun}s must have it in context, --min-count times each or once if it is among "
+            "the --targets. A repeated passage counts once.",
+        ),
+        "absent": ("absent", f"not found in any {noun}."),
+        "unlisted": ("not a target", "this --only-targets run scored the targets alone."),
+        "phrase": ("phrase", "it is scored as one word if you name it in --targets."),
+    }
+    return {key: (name, f"{name[0].upper()}{name[1:]}: {why}") for key, (name, why) in said.items()}
 
 
 def verdict(word: Mapping[str, Any]) -> str:
     """What was decided about an explained word, and on what figures."""
     if word["status"] != "scored":
-        return STATUS[word["status"]]
+        return statuses([p["name"] for p in word["periods"]], word["noun"])[word["status"]][1]
     text = "Changed" if word["changed"] else "Not marked as changed"
     if word["changed"] and word.get("change_period"):
         text += f" at {date(word)}" + (f", {word['shape']}ly" if word["shape"] else "")
     text += "" if word["tested"] else " (untested)"
-    text += ". Rank {rank:,}, score {score:.3f}".format(**word)
+    text += f". Rank {word['rank']:,}, score {figure(word, 'score')}"
     if word.get("encoder_score") is not None:
-        text += f", with the encoder {word['encoder_score']:.3f}"
+        text += f", with the encoder {figure(word, 'encoder_score')}"
     if word["tested"]:
-        text += (
-            "; effect {effect:.2f} (95% interval {effect_low:.2f} to {effect_high:.2f}), "
-            "p = {p_value:.2g}, q = {q_value:.2g}"
-        ).format(**word)
+        text += f"; {effect(word)}, p = {word['p_value']:.2g}, q = {figure(word, 'q_value')}"
     if word["tested"] and not word["changed"] and word["q_value"] <= LEVEL:
         text += ". It differs beyond noise, but is not shown to be above the bar"
     if word.get("control_effect") is not None:
@@ -59,44 +80,93 @@ def share(sense: Mapping[str, Any], number: int, of: str = "") -> str:
     return "–" if value is None else f"{value:.0%}{of} ({100 * low:.0f}–{100 * high:.0f})"
 
 
-def sense_change(sense: Mapping[str, Any], periods: Sequence[Mapping[str, Any]]) -> str:
+def counted(sense: Mapping[str, Any], senses: Sequence[Mapping[str, Any]], number: int) -> str:
+    """The uses that a share rests on: 2 of 104."""
+    return f"{sense['uses'][number]:,} of {sum(other['uses'][number] for other in senses):,}"
+
+
+def sense_change(sense: Mapping[str, Any], word: Mapping[str, Any]) -> str:
     """Whether it was gained or lost, and in a timeline, when."""
-    if not sense["fate"] or len(periods) == 2:
-        return sense["fate"] or ""
-    (name,) = (p["name"] for p in periods if p["label"] == sense["change_period"])
-    return f"{sense['fate']} in {period(name)}"
+    periods, change = word["periods"], sense.get("fate")
+    if not change or (len(periods) == 2 and word["noun"] == "period"):
+        return change or ""
+    (name,) = (in_prose(p["name"]) for p in periods if p["label"] == sense["change_period"])
+    if word["noun"] == "group":
+        return f"{'commoner' if change == 'gained' else 'rarer'} in {name}"
+    return f"{change} in {name}"
 
 
 def shift(word: Mapping[str, Any]) -> str:
-    """The sentence to cite: how a sense's share grew."""
+    """The sentence to cite, by the machine's senses: how one's share grew."""
     senses = word["senses"]
     if len(senses) < 2:
         if senses and sum(senses[0]["uses"]) >= 2 * USES_PER_GROUP:
             return "The sampled uses do not fall into distinct senses."
         return "Too few of its uses were sampled to look for senses." * bool(senses)
-    sense, first, last = grown(senses)
-    then, now = (during(word["periods"][number]["name"]) for number in (first, last))
-    said = f"The sense “{sense['name']}” was {share(sense, first, ' of uses')} {then}"
-    said += f", and {share(sense, last)} {now}" * (first != last) + "."
+    said = _growth(senses, word["periods"])
     if stratum := word["stratify"]:
         said += f" These shares are of all the text; the effect compares within each {stratum}."
     return said
+
+
+def labelled(labels: Mapping[str, Any], periods: Sequence[Mapping[str, Any]]) -> list[str]:
+    """By the researcher's senses: the sentence to cite, the effect, and what they rest on."""
+    senses, cut = labels["senses"], labels["cut"]
+    said = [_growth(senses, periods)] if len(senses) > 1 else []
+    if labels["effect"] is not None:
+        sides = f", with {in_prose(periods[cut]['name'])} first on the far side" * (
+            len(periods) > 2
+        )
+        said.append(f"By your senses, the {effect(labels).replace(' ', ' is ', 1)}{sides}.")
+    return [" ".join(said), _basis(labels)]
+
+
+def _basis(labels: Mapping[str, Any]) -> str:
+    if not labels["labelled"]:
+        said = "The machine's senses under your names: the intervals do not allow for its mistakes."
+    else:
+        reader = labels["encoder"] or "the words around each use"
+        said = (
+            f"From {labels['labelled']:,} tagged uses, of which {labels['random']:,} were drawn at "
+            f"random and {labels['noise']:,} are noise. A classifier spread them, by {reader}. "
+            "Only the random ones check it, so only they narrow the intervals."
+        )
+        said += " Only the stored sample was at hand." * (not labels["whole"])
+    unplaced = f" {labels['unplaced']:,} labels fit no use or sense here, and are not used."
+    return said + unplaced * bool(labels["unplaced"])
+
+
+def _growth(senses: Sequence[Mapping[str, Any]], periods: Sequence[Mapping[str, Any]]) -> str:
+    sense, first, last = grown(senses)
+    then, now = (during(periods[number]["name"]) for number in (first, last))
+    said = f"The sense “{sense['name']}” was {share(sense, first, ' of uses')} {then}"
+    return said + f", and {share(sense, last)} {now}" * (first != last) + "."
 
 
 def grown(senses: Sequence[Mapping[str, Any]]) -> tuple[Mapping[str, Any], int, int]:
     """The sense that grew most clearly, and the two periods whose intervals show that best."""
     known = [number for number, value in enumerate(senses[0]["shares"]) if value is not None]
     pairs = list(combinations(known, 2)) or [(known[0], known[0])]
-    return max(
-        ((sense, *pair) for sense in senses for pair in pairs),
-        key=lambda found: found[0]["shares_low"][found[2]] - found[0]["shares_high"][found[1]],
-    )
+
+    def clarity(found: tuple[Mapping[str, Any], int, int]) -> tuple[float, float]:
+        sense, first, last = found
+        rise = sense["shares"][last] - sense["shares"][first]
+        return sense["shares_low"][last] - sense["shares_high"][first], rise
+
+    return max(((sense, *pair) for sense in senses for pair in pairs), key=clarity)
+
+
+def neighbor_kinds(word: Mapping[str, Any]) -> dict[str, str]:
+    """What to call the lost, kept and gained neighbours, with the two periods that they are of."""
+    then, now = (during(word["periods"][number]["name"]) for number in word["compared"])
+    if word["noun"] == "group":
+        return {"lost": f"Only {then}", "kept": "In both", "gained": f"Only {now}"}
+    return {"lost": f"Lost: only {then}", "kept": "Kept", "gained": f"Gained: only {now}"}
 
 
 def during(label: str) -> str:
-    return ("" if label.startswith("..") else "from " if label.endswith("..") else "in ") + period(
-        label
-    )
+    start = "" if label.startswith("..") else "from " if label.endswith("..") else "in "
+    return start + in_prose(label)
 
 
 def date(word: Mapping[str, Any], span: str = "95% range ") -> str:
@@ -104,17 +174,3 @@ def date(word: Mapping[str, Any], span: str = "95% range ") -> str:
     name = "change_period" if word["change_point"] is None else "change_point"
     when, low, high = (word.get(name + end) for end in ("", "_low", "_high"))
     return f"{when}" + f" ({span}{low} to {high})" * (low != high)
-
-
-def period(label: str) -> str:
-    """A range of years as it is written in prose."""
-    if not (match := re.fullmatch(r"(-?\d+)?\.\.(-?\d+)?", label)):
-        return label
-    first, last = match.groups()
-    if first and last:
-        return f"{first} to {last}" if "-" in label else f"{first}–{last}"
-    return f"{first} on" if first else f"up to {last}" if last else "all years"
-
-
-def citation(example: Mapping[str, Any]) -> str:
-    return " · ".join(filter(None, (example["description"], example["date"], example["name"])))

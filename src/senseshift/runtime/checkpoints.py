@@ -57,7 +57,7 @@ class Checkpoint:
         if self.done:
             return
         unfinished = self.path.with_name(f"{UNFINISHED}-{uuid.uuid4().hex}")
-        unfinished.mkdir()
+        unfinished.mkdir(parents=True)
         try:
             write(unfinished)
             if not self.done:  # on a cluster, a task that was thought lost may run twice

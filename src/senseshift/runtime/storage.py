@@ -1,14 +1,16 @@
 """The folders that senseshift owns: how one is claimed, written whole, and opened."""
 
 import json
+import os
 import re
 import shutil
+import uuid
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from filelock import FileLock, Timeout
 
@@ -17,8 +19,8 @@ from senseshift.runtime.errors import InputError
 WORK = "work"
 _OWNER, _LOCK, _STAGING, _READY = "senseshift.txt", "lock", ".staging", ".ready"
 
-VIEWS = ("changes.csv", "report.html")
-"""Files for people, who may move or edit them. Nothing is ever read from these."""
+LOOSE = ("changes.csv", "report.html", "inputs.json")
+"""Files that people may move, edit or delete. A result is whole without them."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ class FolderKind:
 
     def write_manifest(self, folder: Path, record: Mapping[str, Any]) -> None:
         files = {
-            path.name: None if path.is_dir() or path.name in VIEWS else _checksum(path)
+            path.name: None if path.is_dir() or path.name in LOOSE else _checksum(path)
             for path in sorted(folder.iterdir())
         }
         manifest = {"format": self.tag, "format_version": self.version, **record, "files": files}
@@ -139,6 +141,20 @@ class FolderKind:
 
 RESULT = FolderKind("result", "run.json", 1)
 SPACE = FolderKind("space", "space.json", 1)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Write a file that takes the place of the old one whole, or not at all."""
+    new = path.with_name(f".{uuid.uuid4().hex}.new")
+    try:
+        with new.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        new.replace(path)
+    finally:
+        new.unlink(missing_ok=True)
 
 
 def steps_in(work: Path) -> list[Path]:

@@ -7,7 +7,6 @@ import toy
 from toy import row
 
 import senseshift
-from senseshift import InputError
 
 ERAS = {"by": "era", "groups": "Early,Late"}
 QUICK = toy.SMALL | {"seeds": 1}
@@ -105,8 +104,7 @@ def test_only_targets_are_corrected_among_themselves(result, run, toy_csv, tmp_p
     assert found.explain("mouse", other="desk").to_dict()["other"] == "desk"
     senses = found.explain("mouse").to_dict()["senses"]
     assert {sense["fate"] for sense in senses} == {"gained", "lost"}
-    with pytest.raises(InputError, match="not among the targets"):
-        found.explain("cow")
+    assert found.explain("cow").to_dict()["status"] == "unlisted"
 
     (tmp_path / "words.txt").write_text("\n".join(targets))
     flags = [

@@ -8,8 +8,8 @@ import pytest
 
 import senseshift
 from senseshift import InputError
-from senseshift.analysis.results.folder import write_spreadsheet
 from senseshift.analysis.results.record import Record
+from senseshift.runtime.spreadsheets import write_csv
 
 
 def test_a_saved_result_loads_whole(schme_result, tmp_path):
@@ -41,7 +41,7 @@ def test_another_folder_is_never_overwritten(schme_result, tmp_path, name):
 
 def test_no_cell_is_a_formula(tmp_path):
     words = ["=1+1", "+a", "-ish", "@you", " =x", "a=b"]
-    write_spreadsheet(pl.DataFrame({"word": words, "freq": -0.5}), tmp_path / "t.csv")
+    write_csv(pl.DataFrame({"word": words, "freq": -0.5}), tmp_path / "t.csv")
     rows = list(csv.reader((tmp_path / "t.csv").read_text("utf-8-sig").splitlines()))
     assert rows[1:] == [[word, "-0.5"] for word in ["'" + w for w in words[:5]] + ["a=b"]]
 

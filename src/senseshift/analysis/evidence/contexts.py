@@ -6,7 +6,8 @@ import polars as pl
 from senseshift.analysis.uses.use_vectors import UseVectors
 from senseshift.change.collocates import collocates
 from senseshift.change.inference.samples import runs
-from senseshift.corpus.occurrences import windows
+from senseshift.corpus.encoded import Corpus
+from senseshift.corpus.quotes import tokens_at
 from senseshift.runtime.arrays import Ints
 from senseshift.runtime.checkpoints import Arrays
 from senseshift.runtime.workers import Advance, Workers
@@ -24,15 +25,16 @@ def period_collocates(
     return pl.DataFrame({"word": words.gather(word), "period": period + 1, "collocate": near})
 
 
-def bags_at(uses: UseVectors, positions: Ints) -> Ints:
-    """For each use, the pooled rows of the other words within reach, in order, and else −1."""
-    tokens = uses.corpus.tokens
-    _, first, end = windows(uses.corpus.sentence_starts, positions, REACH)
-    places = positions[:, None] + np.arange(-REACH, REACH + 1)
-    inside = np.clip(places, first[:, None], end[:, None] - 1)
-    near = tokens[inside]
-    counted = (places == inside) & (near != tokens[positions, None])
-    return np.where(counted, uses.contexts.rows[near], -1)
+def bags_at(corpus: Corpus, rows: Ints, positions: Ints) -> Ints:
+    """For each use, the pooled `rows` of the other words within reach, in order, and else −1."""
+    near = tokens_at(corpus, positions, np.arange(-REACH, REACH + 1))
+    return np.where((near >= 0) & (near != corpus.tokens[positions, None]), rows[near], -1)
+
+
+def as_sets(bags: Ints) -> pl.Series:
+    """As a result stores them: in no order that gives the text away."""
+    lists = pl.Series("context", np.sort(bags, axis=1)).arr.to_list()
+    return lists.list.eval(pl.element().filter(pl.element() >= 0))
 
 
 def _collocates(uses: UseVectors, block: Ints, advance: Advance) -> Arrays:
@@ -42,6 +44,6 @@ def _collocates(uses: UseVectors, block: Ints, advance: Advance) -> Arrays:
     words, periods = np.repeat(block, np.diff(starts)), uses.units.periods[units]
     cells = runs(words, units)
     weights = np.bincount(cells)[cells] ** -0.5  # as in the test: a document counts by the root
-    bags, frequencies = bags_at(uses, positions), uses.stored["frequencies"]
+    bags = bags_at(uses.corpus, uses.contexts.rows, positions)
     advance(len(block))
-    return {"best": collocates(bags, starts, units, periods, weights, frequencies)}
+    return {"best": collocates(bags, starts, units, periods, weights, uses.stored["frequencies"])}

@@ -22,15 +22,18 @@ from senseshift.analysis.uses.use_vectors import UseVectors, find_uses
 from senseshift.analysis.vectors.aligning import merge
 from senseshift.change.alignment import standardize
 from senseshift.change.senses.calibration import calibrating
-from senseshift.corpus.periods import column
-from senseshift.corpus.quotes import cite
+from senseshift.corpus.citations import cite
+from senseshift.corpus.encoded import Corpus
+from senseshift.corpus.identifiers import document_keys
+from senseshift.corpus.periods import dated_by
+from senseshift.options.settings import Settings
 from senseshift.runtime.checkpoints import Runtime
 from senseshift.spaces.space import Space
 
 if TYPE_CHECKING:
     from senseshift.spaces.encoders.encoder import Encoder
 
-BACKGROUND_WORDS = 300
+BACKGROUND_WORDS, KEPT_CELL = 300, 500
 
 
 def gather(
@@ -56,22 +59,40 @@ def gather(
         keep_uses(sample, some, contexts, labels, settings, workers)
         for sample, some in _samples(periods, measured, words, contexts, pooled, runtime)
     ]
-    uses, senses = pl.concat(uses for uses, _ in kept), pl.concat(senses for _, senses in kept)
+    uses, sample = pl.concat(some.uses for some in kept), pl.concat(some.sample for some in kept)
+    senses = pl.concat(some.senses for some in kept)
     vote, seen = EncoderVote(), pl.col("word").is_in(chosen)
     if encoder and chosen:
         vote = encoder_vote(table, chosen, uses, labels, encoder, runtime)
         uses = uses.update(vote.senses.lazy(), ["word", "use"])
         anew = sense_table(labelled(uses.filter(seen).collect()), labels, *contexts.vocabulary)
         senses = pl.concat([senses.filter(~seen), anew])
+        sample = pl.concat(
+            [sample.filter(~seen), uses.filter(seen).select(sample.collect_schema())]
+        )
 
-    corpus, by = parts[0].corpus, settings.division.by
-    dated_by = column(corpus, by, "--by").name if by and settings.division.groups is None else None
-    documents = cite(corpus, np.unique(uses.select("document").collect()), dated_by)
-    if settings.method.no_quotes:  # descriptions go too: a short column may be a headline or a post
-        uses, documents = uses.drop(QUOTE_COLUMNS), documents.with_columns(description=pl.lit(""))
-    uses.sink_parquet(file := io.BytesIO(), row_group_size=20_000, compression_level=1)
+    documents = _documents(parts[0].corpus, pl.concat([uses, sample], how="diagonal"), settings)
+    if settings.method.no_quotes:  # the places of many words would spell the text out
+        uses, sample = uses.drop(*QUOTE_COLUMNS, "offset"), sample.drop("offset")
     senses = table.select("word").join(senses, "word", maintain_order="left_right")
-    return Evidence(file.getvalue(), senses, collocates, documents, pooled), vote
+    return Evidence(_packed(uses), _packed(sample), senses, collocates, documents, pooled), vote
+
+
+def _documents(corpus: Corpus, uses: pl.LazyFrame, settings: Settings) -> pl.DataFrame:
+    numbers = np.sort(uses.select(pl.col("document").unique()).collect().to_series())
+    documents = cite(corpus, numbers, dated_by(corpus, settings.division))
+    if settings.method.no_quotes:  # a short column may be a headline or a post
+        return documents.with_columns(description=pl.lit("")).drop("source")
+    documents = documents.with_columns(document_keys(corpus).gather(numbers))
+    if not corpus.metadata.width:
+        return documents
+    short = pl.when(pl.all().str.len_chars() <= KEPT_CELL).then(pl.all())
+    return documents.with_columns(corpus.metadata[numbers].select(short).to_struct("metadata"))
+
+
+def _packed(table: pl.LazyFrame) -> bytes:
+    table.sink_parquet(file := io.BytesIO(), row_group_size=20_000, compression_level=1)
+    return file.getvalue()
 
 
 def _words(

@@ -2,16 +2,18 @@
 
 import io
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from senseshift.analysis.evidence.contexts import REACH, bags_at
+from senseshift.analysis.evidence.contexts import REACH, as_sets, bags_at
 from senseshift.analysis.results.senses import LabelledUses, sense_table
 from senseshift.analysis.senses.finding import SensedUses
 from senseshift.analysis.uses.use_vectors import UseVectors
 from senseshift.change.contexts import fullness
 from senseshift.change.inference.samples import runs
+from senseshift.corpus.identifiers import offsets_of
 from senseshift.corpus.occurrences import random_keys
 from senseshift.corpus.quotes import quote
 from senseshift.options.settings import Settings
@@ -26,10 +28,17 @@ NEAR = 2
 """Words this near say most about a sense, and count three times towards its name."""
 
 
+class Kept(NamedTuple):
+    uses: pl.LazyFrame
+    senses: pl.DataFrame
+    sample: pl.LazyFrame
+    """All the uses that the senses were found in, without their text."""
+
+
 def keep_uses(
     uses: SensedUses, table: pl.DataFrame, contexts: UseVectors, labels: Sequence[str],
     settings: Settings, workers: Workers,
-) -> tuple[pl.LazyFrame, pl.DataFrame]:  # fmt: skip
+) -> Kept:  # fmt: skip
     """The kept uses of the table's words, and the senses of those that are `featured` or scored."""
     words = pl.DataFrame({"word": pl.Series(uses.corpus.words).gather(uses.word_ids)})
     words = words.join(table, "word", "left", maintain_order="left")
@@ -49,7 +58,7 @@ def keep_uses(
         files = np.split(found(name), np.cumsum(found(f"{name}_bytes"))[:-1])
         return pl.concat(pl.scan_parquet(io.BytesIO(file.data)) for file in files)
 
-    return joined("uses"), joined("senses").collect()
+    return Kept(joined("uses"), joined("senses").collect(), joined("sample"))
 
 
 def _gather(
@@ -60,11 +69,8 @@ def _gather(
     numbers = np.repeat(np.arange(len(block)), np.diff(uses.occurrences.starts)[block])
     words = pl.Series([corpus.words[word] for word in uses.word_ids[block]], dtype=pl.String)
     positions, units = uses.occurrences.table[rows].T.copy()
-    periods, senses, bags = (
-        uses.units.periods[units],
-        uses.senses[rows],
-        bags_at(contexts, positions),
-    )
+    periods, senses = uses.units.periods[units], uses.senses[rows]
+    bags = bags_at(corpus, contexts.contexts.rows, positions)
     units = uses.units.owners[units] * uses.period_count + periods  # an author counts once
     typicality = uses.stored["typicality"][rows]
 
@@ -80,23 +86,25 @@ def _gather(
     typical = described[numbers] & (_places(-fit, senses, numbers) < TYPICAL_USES)
     order = np.lexsort((keys, periods, numbers))
     kept = order[(drawn | typical)[order]]
-    context = pl.Series(np.sort(bags[kept], axis=1)).arr.to_list()
-    frame = pl.DataFrame(
+    sample = pl.DataFrame(
         {
-            "word": every.words[kept],
-            "use": _places(kept * 0, numbers[kept]).astype(np.int32),
-            "period": (periods[kept] + 1).astype(np.int32),
-            "document": np.searchsorted(corpus.document_starts, positions[kept], side="right") - 1,
-            "context": context.list.eval(pl.element().filter(pl.element() >= 0)),
-            **quote(corpus, positions[kept]).to_dict(),
-            "unit": units[kept],
-            "drawn": drawn[kept],
-            "sense": senses[kept],
-            "typicality": typicality[kept],
+            "word": every.words,
+            "period": (periods + 1).astype(np.int32),
+            "document": corpus.documents_at(positions),
+            "offset": offsets_of(corpus, positions),
+            "unit": units,
+            "sense": senses,
         }
     )
+    frame = sample[kept].select(
+        "word", pl.Series("use", _places(kept * 0, numbers[kept]), pl.Int32), "period", "document",
+        as_sets(bags[kept]), *quote(corpus, positions[kept]), "unit",
+        pl.Series("drawn", drawn[kept]), "sense", pl.Series("typicality", typicality[kept]),
+        "offset",
+    )  # fmt: skip
     advance(len(block))
-    return _as_arrays("uses", frame) | _as_arrays("senses", table)
+    tables = {"uses": frame, "senses": table, "sample": sample.filter(described[numbers])}
+    return {key: array for item in tables.items() for key, array in _as_arrays(*item).items()}
 
 
 def _places(keys: Floats | Ints, *groups: Ints) -> Ints:

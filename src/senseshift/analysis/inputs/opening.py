@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from senseshift.analysis.inputs.presets import expand
-from senseshift.corpus.periods import count_parts
+from senseshift.corpus.periods import count_parts, period_names
 from senseshift.corpus.sources.source import describe_source
 from senseshift.options.reading import Division, Reading, Timeline
 from senseshift.options.settings import Settings
@@ -29,7 +29,8 @@ class Inputs:
 
 def open_inputs(sources: Sequence[Any], settings: Settings) -> Inputs:
     sources, settings = expand(sources, settings)
-    check_period_count(count_parts(settings.division, len(sources)), settings.division)
+    check_period_count(count := count_parts(settings.division, len(sources)), settings.division)
+    period_names(settings.naming.period_names, count)
     vectors = [is_space(source) for source in sources]
     if any(vectors) and (len(sources) == 1 or not all(vectors)):
         raise InputError(

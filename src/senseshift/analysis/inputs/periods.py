@@ -1,7 +1,7 @@
 """The periods that a method compares: parts of a corpus, or vectors that stand in for them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import polars as pl
@@ -11,7 +11,7 @@ from senseshift.analysis.inputs.reading import read_corpus
 from senseshift.analysis.inputs.repeats import without_repeats
 from senseshift.analysis.results.record import Period
 from senseshift.corpus.encoded import Part
-from senseshift.corpus.periods import divide, year_in_label
+from senseshift.corpus.periods import divide, period_names, year_in_label
 from senseshift.corpus.sources.source import source_labels
 from senseshift.runtime.checkpoints import Runtime
 from senseshift.runtime.errors import note
@@ -31,15 +31,18 @@ class Periods:
 def read_periods(inputs: Inputs, targets: Sequence[str], runtime: Runtime) -> Periods:
     settings, labels = inputs.settings, source_labels(inputs.sources)
     if spaces := inputs.spaces:
+        names = period_names(settings.naming.period_names, len(spaces)) or labels
         each = [
-            Period(label, year_in_label(label), *map(space.record.get, ("documents", "tokens")))
-            for label, space in zip(labels, spaces, strict=True)
+            Period(name, year_in_label(label), *map(space.record.get, ("documents", "tokens")))
+            for name, label, space in zip(names, labels, spaces, strict=True)
         ]
         frequent = [_frequent(space, settings.training.min_count, targets) for space in spaces]
         return Periods(each, _space_counts(spaces), spaces=frequent)
     corpus = read_corpus(inputs.sources, inputs.descriptions, settings.reading, runtime)
     parts = divide(corpus, settings.division, labels)
     check_period_count(len(parts), settings.division)
+    if names := period_names(settings.naming.period_names, len(parts)):
+        parts = [replace(p, label=name, key=None) for p, name in zip(parts, names, strict=True)]
     years = [part.first_year for part in parts if part.first_year is not None]
     if len(parts) > 2 and years != sorted(years):
         note("The periods are not in order of time. A timeline takes them as they are given.")

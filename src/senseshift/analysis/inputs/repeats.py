@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from senseshift.corpus.citations import cite
 from senseshift.corpus.encoded import Corpus, Part
 from senseshift.corpus.repeats import SHINGLE, find_repeats, write_without
 from senseshift.options.settings import Settings
@@ -43,7 +44,7 @@ def _repeats(part: Part, advance: Advance) -> Arrays:
 def _note_repeats(parts: Sequence[Part], found: Sequence[Ints], quoting: bool) -> None:
     """A few set phrases recur in any text. Those are only counted, in the record's periods."""
     corpus, (starts, ends, origins) = parts[0].corpus, np.concatenate(found).T
-    sentences = np.searchsorted(corpus.sentence_starts, origins, side="right") - 1
+    sentences = corpus.sentences_at(origins)
     sizes = ends - starts
     # Length counts up to a point, or a greeting would hide a licence that comes nearly as often.
     best = np.bincount(sentences, np.minimum(sizes, 2 * SHINGLE)).argmax()
@@ -56,14 +57,15 @@ def _note_repeats(parts: Sequence[Part], found: Sequence[Ints], quoting: bool) -
     }
     if (most := max(shares.values())) < MUCH and times < OFTEN:
         return
-    document = int(np.searchsorted(corpus.document_starts, start, side="right")) - 1
+    document = int(corpus.documents_at(start))
     words = " ".join(
         corpus.words[w] for w in corpus.tokens[start : start + min(size, QUOTED_TOKENS)]
     )
     quotation = f': "{words}{" …" * bool(size > QUOTED_TOKENS)}"' if quoting else ""
+    source = cite(corpus, np.array([document]), None)["source" if quoting else "name"][0]
     note(
         f"{sizes.sum():,} tokens repeat earlier passages of their period, up to "
         f"{most:.1%} in {max(shares, key=shares.__getitem__)!r}. Each passage counts once in a "
         f"period, unless you give --keep-repeats. The commonest comes {times:,} times, as in "
-        f"{corpus.names[document]!r}{quotation}."
+        f"{source!r}{quotation}."
     )

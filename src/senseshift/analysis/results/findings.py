@@ -11,6 +11,8 @@ import polars as pl
 from senseshift.analysis.results.background import Background, labelled
 from senseshift.analysis.results.record import Record
 from senseshift.analysis.results.senses import SCHEMA, sense_table
+from senseshift.corpus.citations import CODE
+from senseshift.corpus.encoded import Corpus
 from senseshift.options.settings import Settings
 from senseshift.spaces.space import Space
 
@@ -22,6 +24,8 @@ QUOTE_COLUMNS = ("before", "form", "after")
 class Evidence:
     uses: bytes
     """A Parquet file with a row for each kept use. It is large, and stays compressed."""
+    sample: bytes | None
+    """Another, for every use that senses were found in. An older folder has none."""
     senses: pl.DataFrame | None
     """Of the scored words and the targets. A folder of the first release has none."""
     collocates: pl.DataFrame
@@ -31,7 +35,17 @@ class Evidence:
 
     @cached_property
     def sources(self) -> dict[int, Any]:
-        return self.documents.rows_by_key("document", named=True, unique=True)
+        return self.cited.rows_by_key("document", named=True, unique=True)
+
+    @cached_property
+    def cited(self) -> pl.DataFrame:
+        """How each document is cited. Without a stored `source`, its other columns make one."""
+        table = self.documents.drop("key", "metadata", strict=False)
+        cells = pl.col("description").str.split(", ")
+        words = cells.list.eval(pl.element().filter(~pl.element().str.contains(CODE))).list.head(2)
+        named = words.list.join(", ").replace("", None).fill_null(pl.col("name"))
+        source = pl.concat_str(named, "date", separator=", ", ignore_nulls=True)
+        return table if "source" in table.columns else table.with_columns(source=source)
 
     def scan(self) -> pl.LazyFrame:
         return pl.scan_parquet(io.BytesIO(self.uses))
@@ -50,6 +64,8 @@ class Findings:
     """The counts of every word, also of those too rare for the table."""
     evidence: Evidence | None
     """None where vectors stood in for the corpora."""
+    corpus: Corpus | None = None
+    """Among the working files of the run that has just found this."""
 
     @cached_property
     def background(self) -> Background:
@@ -63,6 +79,13 @@ class Findings:
         if "typicality" in uses.columns or uses.is_empty():
             return uses
         return pl.concat(map(self.background.with_senses, uses.partition_by("word")))
+
+    def sample_of(self, word: str) -> pl.DataFrame:
+        """The uses that a word's senses were found in, or as many of them as were kept."""
+        assert self.evidence
+        if self.evidence.sample:
+            return pl.scan_parquet(io.BytesIO(self.evidence.sample)).filter(word=word).collect()
+        return uses.filter("drawn") if len(uses := self.uses_of([word])) else uses
 
     def senses_of(self, uses: pl.DataFrame) -> pl.DataFrame:
         """The senses of the words whose kept uses these are: as stored, or else from these."""

@@ -6,13 +6,14 @@ import polars as pl
 
 from senseshift.analysis.results.findings import Evidence, Findings
 from senseshift.analysis.results.record import Record
+from senseshift.runtime.spreadsheets import write_csv
 from senseshift.runtime.storage import RESULT, SPACE
 from senseshift.spaces.space import Space, load_space, write_arrays
 
 
 def write_findings(findings: Findings, folder: Path) -> None:
     """Write the tables and spaces into an empty folder."""
-    write_spreadsheet(findings.table, folder / "changes.csv")
+    write_csv(findings.table, folder / "changes.csv")
     tables = {
         "changes": findings.table,
         "vocabulary": findings.vocabulary,
@@ -22,6 +23,8 @@ def write_findings(findings: Findings, folder: Path) -> None:
     spaces = {str(number): space for number, space in enumerate(findings.spaces, 1)}
     if evidence := findings.evidence:
         (folder / "uses.parquet").write_bytes(evidence.uses)
+        if evidence.sample:
+            (folder / "sample.parquet").write_bytes(evidence.sample)
         tables |= {
             "senses": evidence.senses,
             "collocates": evidence.collocates,
@@ -52,8 +55,9 @@ def load_findings(folder: Path) -> Findings:
         if "uses.parquet" in files:
             uses = (folder / "uses.parquet").read_bytes()
             senses = table("senses") if "senses.parquet" in files else None
+            sample = (folder / "sample.parquet").read_bytes() if "sample.parquet" in files else None
             evidence = Evidence(
-                uses, senses, table("collocates"), table("documents"), space("pooled")
+                uses, sample, senses, table("collocates"), table("documents"), space("pooled")
             )
         return Findings(
             table=table("changes"),
@@ -64,9 +68,3 @@ def load_findings(folder: Path) -> Findings:
             trajectories=table("trajectories") if "trajectories.parquet" in files else None,
             evidence=evidence,
         )
-
-
-def write_spreadsheet(table: pl.DataFrame, path: Path) -> None:
-    """CSV in which no text reads as a formula. The byte-order mark tells Excel it is UTF-8."""
-    guarded = table.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1"))
-    guarded.write_csv(path, include_bom=True)

@@ -92,6 +92,16 @@ class Record:
     def names(self) -> list[str]:
         return [period.name for period in self.periods]
 
+    @property
+    def noun(self) -> str:
+        return self.settings.division.noun
+
+    @property
+    def title(self) -> str:
+        """The user's own, or else the names of the input files. Empty if there are none."""
+        files = [str(source["name"]) for source in self.inputs if "sha256" in source]
+        return self.settings.naming.title or ", ".join(files[:3]) + ", …" * (len(files) > 3)
+
     def to_json(self) -> dict[str, Any]:
         if self.as_stored:
             return deepcopy(dict(self.as_stored))

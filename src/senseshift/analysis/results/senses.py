@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from senseshift.change.collocates import collocates
-from senseshift.change.inference.samples import by_unit, runs
+from senseshift.change.inference.samples import Sample, by_unit, runs
 from senseshift.change.senses.clustering import MOST_SENSES
 from senseshift.change.senses.naming import key_words, sense_names, set_phrase
 from senseshift.change.senses.shares import gains_and_losses, period_shares
@@ -75,11 +75,17 @@ def _names(uses: LabelledUses, best: Ints, words: Sequence[str], frequencies: Fl
     return sense_names(word, phrases, keys)
 
 
+def sense_sample(senses: Ints, units: Ints, periods: Ints) -> Sample:
+    """Each unit's shares of the senses. The uses must be in order of unit."""
+    _, firsts, units = np.unique(units, return_index=True, return_inverse=True)
+    members = np.eye(senses.max() + 1, dtype=np.float32)[senses]
+    return by_unit(members, units, periods[firsts], firsts * 0, firsts)
+
+
 def _shares(uses: LabelledUses, labels: Sequence[str]) -> Iterator[tuple[Any, ...]]:
-    members = np.eye(uses.senses.max() + 1, dtype=np.float32)[uses.senses]
-    _, firsts, units = np.unique(uses.units, return_index=True, return_inverse=True)
-    sample = by_unit(members, units, uses.periods[firsts], firsts * 0, firsts)
-    counts = (uses.periods == np.arange(len(labels))[:, None]) @ members
+    sample = sense_sample(uses.senses, uses.units, uses.periods)
+    counts = np.zeros((len(labels), uses.senses.max() + 1), np.int64)
+    np.add.at(counts, (uses.periods, uses.senses), 1)
     shares = period_shares(sample, len(labels))
     figures = np.stack([shares.share, *shares.interval()], axis=2).tolist()
     for sense, (change, cut) in enumerate(gains_and_losses(sample)):

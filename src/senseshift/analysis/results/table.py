@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from senseshift.change.contextual import CONTEXTUAL
 from senseshift.spaces.space import Space
 
+COUNTS = pl.col(r"^count_\d+$")
+ALL_USES = pl.when(pl.any_horizontal(COUNTS.is_not_null())).then(pl.sum_horizontal(COUNTS))
 DISTANCE_COLUMNS = ("distance", "distance_low", "distance_high")
 LEADING_COLUMNS = ("word", "rank", "score", "changed", "status", "tested")
 TEST_COLUMNS = ("p_value", "q_value", "effect", "effect_low", "effect_high")
@@ -51,7 +53,7 @@ def periods_around(
 
 def with_status(counts: pl.DataFrame) -> pl.DataFrame:
     """The status of words that are too rare for the table."""
-    seen = [pl.lit(column > 0) for column in counts.select(pl.col(r"^count_\d+$"))]
+    seen = [pl.lit(column > 0) for column in counts.select(COUNTS)]
     return counts.with_columns(score=pl.lit(None, pl.Float64)).with_columns(status=status(seen))
 
 

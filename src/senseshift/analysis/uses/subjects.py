@@ -61,7 +61,7 @@ def _unit_vectors(uses: UseVectors, seed: int) -> tuple[Sample, Ints]:
         vector += contexts.vectors[rows[rows >= 0]].sum(axis=0)
     known = vectors.any(axis=1)
     firsts = starts[known][np.diff(units[known], prepend=-1) > 0]
-    documents = np.searchsorted(uses.corpus.document_starts, firsts, side="right") - 1
+    documents = uses.corpus.documents_at(firsts)
     return by_unit(unit_rows(vectors), units.copy(), *labels), documents
 
 

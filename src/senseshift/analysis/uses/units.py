@@ -73,7 +73,7 @@ def _note_largest(parts: Sequence[Part], units: Units, options: Measuring) -> No
     found = []
     for period, _, start, size in largest.sort("period").rows():
         if (share := size / parts[period].token_count) > MUCH:
-            document = int(np.searchsorted(corpus.document_starts, start, side="right")) - 1
+            document = int(corpus.documents_at(start))
             named = options.unit and not options.no_quotes
             name = named and column(corpus, str(options.unit), "--unit")[document]
             found.append(f"{share:.0%} of {parts[period].label} ({name or corpus.names[document]})")

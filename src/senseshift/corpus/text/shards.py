@@ -21,6 +21,8 @@ from senseshift.options.reading import Reading
 from senseshift.runtime.arrays import Ints
 
 DAMAGED = "\ufffd"
+_TRAILING = pl.col("text").str.slice(pl.col("text").str.strip_chars_end().str.len_chars())
+_LINE_ENDS = _TRAILING.str.count_matches("\n", literal=True).clip(0, 2)
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Shard:
     text_starts: Ints
     sentence_lengths: Ints
     sentence_documents: Ints
+    line_ends: Ints
 
     @property
     def words(self) -> list[str]:
@@ -62,13 +65,14 @@ def tokenize_batch(path: Path, reading: Reading) -> Path:
     """The task. It leaves its input in place, so that it can be run again."""
     table = pl.read_ipc(path.read_bytes())
     if "length" in table.columns:
-        shard = _from_tokens(table, pl.read_ipc(_tokens_path(path).read_bytes()), reading)
+        tokens = pl.read_ipc(_tokens_path(path).read_bytes())
+        shard = _from_tokens(table.with_columns(line_ends=0), tokens, reading)
     else:
         table = (
             table.with_columns(split_sentences(pl.col("text"), reading))
             .explode("text")
             .drop_nulls()
-            .with_columns(pl.col("text").str.strip_chars(" \t\r\n"))
+            .with_columns(pl.col("text").str.strip_chars(" \t\r\n"), line_ends=_LINE_ENDS)
         )
         shard = _with_tokenizer(table, reading) if reading.tokenizer else _scanned(table, reading)
     with _shard_path(path).open("wb") as stream:
@@ -114,8 +118,8 @@ def _from_tokens(table: pl.DataFrame, tokens: pl.DataFrame, reading: Reading) ->
 def _shard(table: pl.DataFrame, words: pl.Series, tokens: Ints, spans: Ints) -> Shard:
     table = table.filter(pl.col("length") > 0)
     spellings = np.frombuffer(words.to_frame().write_ipc(None).getbuffer(), np.uint8)
-    lengths, documents = table["length"].to_numpy(), table["document"].to_numpy()
-    return Shard(spellings, tokens, spans, *_utf8(table["text"]), lengths, documents)
+    by_sentence = (table[name].to_numpy() for name in ("length", "document", "line_ends"))
+    return Shard(spellings, tokens, spans, *_utf8(table["text"]), *by_sentence)
 
 
 def _token_table(sentences: Sequence[Sentence]) -> pl.DataFrame:

@@ -17,8 +17,8 @@ from senseshift.runtime.errors import InputError, listing, note
 _ABBREVIATION = r"(?:(?:\p{L}[\u{300}-\u{36F}]*\.)+|[A-Z][b-df-hj-np-tv-xz]{1,2}\.)"
 # A run of @ is where COHA and its sister corpora have masked some words.
 _SENTENCE_END = r"""(?:[.!?…।॥؟۔።։]+["'”’»«“)\]]*\s|[。！？]|\n\s*\n|@ @ @(?: @)*|$)"""
-_SENTENCE = rf"(?s)(?:{_ABBREVIATION}|\S)(?:\s{_ABBREVIATION}|.)*?{_SENTENCE_END}"
-_LINE = r"[^\r\n]+"
+_SENTENCE = rf"(?s)(?:{_ABBREVIATION}|\S)(?:\s{_ABBREVIATION}|.)*?{_SENTENCE_END}\s*"
+_LINE = r"[^\r\n]+[\r\n]*"
 
 _TYPOGRAPHY = {"’": "'", "\xad": ""}
 _HISTORICAL = {"ſ": "s", "ꝛ": "r", "\u0364": "\u0308", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe"}

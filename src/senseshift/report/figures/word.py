@@ -8,9 +8,9 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from senseshift.options.reading import in_prose
 from senseshift.report.figures.saving import COLORS, printable
 from senseshift.report.neighborhood import HEIGHT, WIDTH
-from senseshift.report.wording import period as period_name
 
 MARKS = {
     "word": ("o", "black"),
@@ -31,7 +31,7 @@ def word_figures(word: Mapping[str, Any]) -> dict[str, Figure]:
         axes.spines[["top", "right"]].set_visible(False)
         slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if len(periods) > 4 else {}
         axes.set_xticks(
-            range(len(periods)), [printable(period_name(p["name"])) for p in periods], **slant
+            range(len(periods)), [printable(in_prose(p["name"])) for p in periods], **slant
         )
         axes.set_xlim(-0.6, len(periods) - 0.4)
         return axes

@@ -1,0 +1,78 @@
+"""An inverted index: where each word is used, by period and then in the corpus's order."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from senseshift.corpus.encoded import Corpus, Part
+from senseshift.corpus.identifiers import document_keys
+from senseshift.runtime.arrays import Ints
+from senseshift.runtime.checkpoints import Checkpoint, save_arrays
+from senseshift.runtime.compiled import kernel
+
+
+@dataclass(frozen=True)
+class UseIndex:
+    corpus: Corpus
+    stored: Checkpoint
+
+    @cached_property
+    def keys(self) -> pl.Series:
+        return pl.read_parquet(self.stored.path / "keys.parquet", glob=False).to_series()
+
+    @cached_property
+    def periods(self) -> Ints:
+        """Each document's period, or −1."""
+        return self.stored["periods"]
+
+    def positions(self, words: Sequence[int]) -> Ints:
+        """Where these words follow each other within a sentence. The rarest is looked up."""
+        if min(words) < 0:
+            return np.zeros(0, np.int64)
+        starts, corpus = self.stored["starts"], self.corpus
+        rarest = int(np.argmin([starts[word + 1] - starts[word] for word in words]))
+        found = self.stored["positions"][starts[words[rarest]] : starts[words[rarest] + 1]]
+        if len(words) == 1:
+            return found
+        found = found.astype(np.int64) - rarest
+        found = found[(found >= 0) & (found <= len(corpus.tokens) - len(words))]
+        for place, word in enumerate(words):
+            found = found[corpus.tokens[found + place] == word]
+        return np.asarray(
+            found[corpus.sentences_at(found) == corpus.sentences_at(found + len(words) - 1)]
+        )
+
+    def period_starts(self, positions: Ints, count: int) -> Ints:
+        """Where each period starts among some `positions`, with the total last."""
+
+        def period(position: Ints) -> int:
+            return int(self.periods[self.corpus.documents_at(position.astype(np.int64))])
+
+        return np.array([bisect_left(positions, n, key=period) for n in range(count + 1)])
+
+
+def write_index(parts: Sequence[Part], folder: Path) -> None:
+    """A counting sort of the tokens, straight into a file."""
+    corpus = parts[0].corpus
+    starts = np.append(0, np.cumsum(np.sum([part.counts for part in parts], axis=0)))
+    kind = np.uint32 if len(corpus.tokens) < 2**32 else np.int64
+    positions = np.lib.format.open_memmap(folder / "positions.npy", "w+", kind, (int(starts[-1]),))
+    cursors, periods = starts[:-1].copy(), np.full(corpus.document_count, -1, np.int16)
+    for number, part in enumerate(parts):
+        _place(corpus.tokens, part.spans, cursors, np.asarray(positions))
+        periods[part.documents] = number
+    save_arrays(folder, {"starts": starts, "periods": periods})
+    document_keys(corpus).to_frame().write_parquet(folder / "keys.parquet")
+
+
+@kernel
+def _place(tokens: Ints, spans: Ints, cursors: Ints, positions: Ints) -> None:
+    for start, end in spans:
+        for position in range(start, end):
+            positions[cursors[tokens[position]]] = position
+            cursors[tokens[position]] += 1

@@ -1,0 +1,114 @@
+"""The views of a word, each as a piece of the page."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+import numpy as np
+import polars as pl
+
+from senseshift.options.concordance import Query
+from senseshift.options.reading import in_prose
+from senseshift.report.explainer import Explainer
+from senseshift.report.packing import examples_for, render_panel
+from senseshift.report.templating import render
+from senseshift.runtime.errors import InputError
+from senseshift.study.breakdown import breakdown
+from senseshift.study.concordance import lines, select
+from senseshift.study.labels.table import NOISE
+from senseshift.study.word import Word
+
+PAGE, BREAKDOWN_ROWS = 50, 300
+SORTS = {
+    "date": "by date",
+    "left": "by left context",
+    "right": "by right context",
+    "random": "at random",
+}
+
+Parameters = Mapping[str, str]
+
+
+def view(explainer: Explainer, name: str, parameters: Parameters) -> dict[str, str]:
+    typed = parameters.get("word", "")
+    if name not in VIEWS:
+        found = explainer.explain_any(typed, examples_for(len(explainer.findings.record.periods)))
+        return {"word": found["word"], "html": render_panel(found)}
+    word = explainer.study.word(typed)
+    shared = {"run": word.findings.record, "lack": word.source.lack}
+    return {"word": word.text, "html": render(name, **shared, **VIEWS[name](word, parameters))}
+
+
+def query_of(parameters: Parameters, limit: int | None) -> Query:
+    given: dict[str, Any] = {
+        name: parameters.get(name) for name in ("period", "sense", "near", "where")
+    }
+    for name in ("seed", "offset") if limit else ("seed",):
+        if text := parameters.get(name):
+            given[name] = int(text) if text.isdecimal() and len(text) < 15 else text
+    return Query(**given, sort=parameters.get("order", "period"), limit=limit)
+
+
+def _lines(word: Word, parameters: Parameters) -> dict[str, Any]:
+    """A filter that fails leaves the form on the page, to be put right."""
+    run, query = word.findings.record, query_of(parameters, PAGE)
+    values = {
+        "query": query,
+        "periods": [(period.label, in_prose(period.name)) for period in run.periods],
+        "senses": [(name, name) for name in word.current.names],
+        "sorts": [("period", f"by {run.noun}"), *SORTS.items()],
+        "columns": word.source.metadata.columns,
+        "tagged": len(word.tagged),
+        "address": urlencode(parameters),
+    }
+    try:
+        rows = select(word, query)
+        page = lines(word, rows[query.offset :][:PAGE]).to_dicts()
+    except InputError as error:
+        return values | {"trouble": str(error)}
+    return values | {"trouble": None, "total": len(rows), "lines": page}
+
+
+def _paragraph(word: Word, parameters: Parameters) -> dict[str, Any]:
+    rows = word.uses.find(pl.Series([parameters.get("use", "")]))
+    if rows[0] < 0:
+        raise InputError(f"That is not a use of {word.text!r}.")
+    return {"line": lines(word, rows, True).row(0, named=True), "senses": [*_names(word), NOISE]}
+
+
+def _breakdown(word: Word, parameters: Parameters) -> dict[str, Any]:
+    """At first by the column with the most values, short of one for each document."""
+    metadata = word.source.metadata
+    if not metadata.width:
+        return {"found": None}
+    column = parameters.get("by") or max(
+        metadata.columns,
+        key=lambda name: (n := metadata[name].n_unique()) * (2 * n <= len(metadata)),
+    )
+    return {"found": breakdown(word, column), "columns": metadata.columns, "most": BREAKDOWN_ROWS}
+
+
+def _tagging(word: Word, _: Parameters) -> dict[str, Any]:
+    line = wide = None
+    if (row := word.next_to_tag()) is not None:
+        line, wide = (lines(word, np.array([row]), w).row(0, named=True) for w in (False, True))
+    return {
+        "line": line,
+        "wide": wide,
+        "senses": _names(word),
+        "labels": word.estimate,
+        "periods": [{"name": name} for name in word.findings.record.names],
+        "undoable": bool(word.labels),
+    }
+
+
+def _names(word: Word) -> list[str]:
+    return [name for name in word.senses.names if name != NOISE]
+
+
+VIEWS: dict[str, Callable[[Word, Parameters], dict[str, Any]]] = {
+    "lines": _lines,
+    "paragraph": _paragraph,
+    "breakdown": _breakdown,
+    "tagging": _tagging,
+}

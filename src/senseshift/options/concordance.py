@@ -1,0 +1,36 @@
+"""Which of a word's uses to show, and in what order."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from senseshift.options.fields import Options, option
+
+SORTS = ("period", "date", "left", "right", "random")
+LAYOUTS = ("table", "durel")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Query(Options):
+    period: str | int | None = option(
+        None, "Only this period or group: its name, or its number from 1.", metavar="P"
+    )
+    sense: str | int | None = option(
+        None, "Only this sense: its name, or its number from 0.", metavar="S"
+    )
+    near: str | None = option(
+        None, "Only where this word is within ten words, in the sentence.", metavar="WORD"
+    )
+    where: str | Mapping[str, Any] | None = option(
+        None, "Only some documents, such as genre=news,fiction", metavar="CONDITION"
+    )
+    sort: str = option("period", "The order; left and right go by the context.", choices=SORTS)
+    seed: int = option(1, "Decides the random order.", minimum=0, maximum=2**32 - 1)
+    limit: int | None = option(None, "At most this many lines.", minimum=0)
+    offset: int = option(0, "Skip this many lines first.", minimum=0)
+    paragraph: bool = option(False, "Give each use's paragraph, and not only its sentence.")
+
+    @property
+    def selective(self) -> bool:
+        """Whether the lines of a period are chosen by what they hold, and so are no fair sample."""
+        return self.sense is not None or bool(self.near or self.where)

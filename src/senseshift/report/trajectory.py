@@ -1,0 +1,41 @@
+"""How to read a word's trajectory beside its verdict, which pools the periods on two sides."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from senseshift.analysis.results.table import cut_of
+from senseshift.options.reading import in_prose
+
+
+class Trajectory(NamedTuple):
+    base: int
+    cut: int | None
+    """The first period after the change, for a word that differs beyond noise."""
+    unsure: list[bool]
+    """Whether a period's interval runs from no change to past the middle of the scale."""
+    caption: str
+
+
+def describe(word: Mapping[str, Any]) -> Trajectory | None:
+    periods, noun = word["periods"], word["noun"]
+    known = [n for n, period in enumerate(periods) if period.get("distance") is not None]
+    if word["status"] != "scored" or not known:
+        return None
+    base = min(known, key=lambda n: periods[n]["distance_high"] or periods[n]["distance"])
+    half = 0.5 if word["measure"] == "senses" else 1
+    unsure = [
+        (p["distance_low"] or 0) < 0.005 and (p["distance_high"] or 0) > half for p in periods
+    ]
+    caption = f"Each {noun}'s distance from the base, {in_prose(periods[base]['name'])}"
+    caption += ", with its 95% interval." if word["tested"] else "."
+    caption += " A hollow point has too wide an interval to go by." * any(unsure)
+    caption += f" A ? is a {noun} with too few uses." * (len(known) < len(periods))
+    if not word["tested"] or not (word.get("cut") or word.get("change_period")):
+        return Trajectory(base, None, unsure, caption)
+    cut = cut_of(word, [period["label"] for period in periods])
+    caption += (
+        f" The verdict pools all {noun}s on each side of the upright line: its effect is dashed."
+    )
+    if all((n < cut) == (base < cut) or unsure[n] for n in known):
+        caption += f" No single {noun} on the far side has enough uses to show that effect."
+    return Trajectory(base, cut, unsure, caption)

@@ -1,0 +1,82 @@
+"""What the page knows of every word: enough for its list, its search and its plot."""
+
+from typing import Any
+
+import polars as pl
+
+from senseshift.analysis.results.findings import Findings, ranked
+from senseshift.analysis.results.table import ALL_USES, COUNTS, with_status
+from senseshift.options.reading import in_prose
+from senseshift.report import wording
+from senseshift.study.study import Study
+
+RARE_WORDS, BAND_BINS = 100_000, 16
+COLUMNS = ("rank", "changed", "tested", "senses", *wording.FORMATS)
+
+
+def word_list(study: Study, room: float) -> dict[str, Any]:
+    """The scored words come first, and only they have `columns`. `room` limits the rare ones."""
+    findings, run, table = study.findings, study.findings.record, study.findings.table
+    scored = ranked(table).with_columns(count=ALL_USES)
+    rare = with_status(findings.vocabulary.join(table, "word", "anti"))
+    if run.settings.method.only_targets:
+        rare = rare.with_columns(status=pl.lit("unlisted"))
+    others = pl.concat([table.filter(pl.col("status") != "scored"), rare], how="diagonal_relaxed")
+    others = others.sort(ALL_USES, "word", descending=[True, False], nulls_last=True)
+    every = pl.concat([scored.drop("count"), others.head(int(RARE_WORDS * room))])
+
+    columns = {c: scored[c].to_list() for c in COLUMNS if c in scored.columns and scored[c].count()}
+    for name in columns.keys() & wording.FORMATS.keys():
+        form = wording.FORMATS[name]
+        columns[name] = [value and float(format(value, form)) for value in columns[name]]
+    if "change_period" in scored.columns:
+        columns["change_period"] = [p and run.labels.index(p) for p in scored["change_period"]]
+    signal = (
+        "cos"
+        if not run.verdict.tested
+        else "effect"
+        if run.verdict.measure == "senses"
+        else "usage"
+    )
+    return {
+        "words": every["word"].to_list(),
+        "unlisted": len(scored) + len(others) - len(every),
+        "status": every["status"].to_list(),
+        "counts": [column.to_list() for column in every.select(COUNTS)],
+        "columns": columns,
+        "statuses": wording.statuses(run.names, run.noun),
+        "periods": list(map(in_prose, run.names)),
+        "tested": run.verdict.tested,
+        "labelled": list(study.labels.estimates()),
+        "signal": scored[signal].round_sig_figs(3).to_list(),
+        "axis": f"{signal}: {wording.SIGNALS[signal]}",
+        "band": _band(findings, scored, signal),
+        "pair": _pair(findings, scored["word"].head(20)),
+    }
+
+
+def _band(findings: Findings, scored: pl.DataFrame, signal: str) -> list[tuple[float, ...]]:
+    """Rows of (count, low, high): what noise gives, or without a test, where most words lie."""
+    if not scored["count"].count() or signal == "effect":
+        return []
+    if findings.record.verdict.tested:
+        scored = scored.join(findings.votes.select("word", "noise"), on="word")
+        low, high = -pl.col("noise").median(), pl.col("noise").median()
+    else:
+        low, high = pl.col(signal).quantile(0.05), pl.col(signal).quantile(0.95)
+    size = pl.col("count").log()
+    bins = (BAND_BINS * (size - size.min()) / (size.max() - size.min() + 1e-9)).floor()
+    band = scored.group_by(bins.alias("bin")).agg(pl.col("count").median(), low=low, high=high)
+    return band.sort("bin").drop("bin").drop_nulls().rows()
+
+
+def _pair(findings: Findings, top: pl.Series) -> list[str]:
+    """Two words to start the plot of similarity with: a top word, and a later neighbour."""
+    first, last = findings.spaces[0], findings.spaces[-1]
+    for word in top:
+        for near in (
+            last.neighbors(word, top=10) if word in first.index and word in last.index else ()
+        ):
+            if near.word in first.index:
+                return [word, near.word]
+    return ["", ""]

@@ -1,0 +1,57 @@
+"""The vectors that a classifier reads uses by: the run's encoder's, or else their contexts'."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from senseshift.analysis.evidence.encoder_vote import open_encoder
+from senseshift.analysis.results.findings import Findings
+from senseshift.options.encoder import Pretrained
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.errors import InputError, note
+from senseshift.runtime.workers import ignore
+from senseshift.study.proposals import context_vectors
+from senseshift.study.texts.interface import Uses
+from senseshift.study.texts.places import Places
+
+if TYPE_CHECKING:
+    from senseshift.spaces.encoders.encoder import Encoder
+
+
+class Reader:
+    """Remembers what it has encoded, so that a further tag costs one use."""
+
+    kept_uses = 20_000
+
+    def __init__(self, findings: Findings, places: Places) -> None:
+        self.findings, self.places = findings, places
+        self._encoded: dict[tuple[str, ...], Floats] = {}
+
+    @property
+    def name(self) -> str | None:
+        return str(self.findings.record.settings.encoder.encoder) if self._encoder else None
+
+    def vectors(self, uses: Uses, rows: Ints) -> Floats:
+        if self._encoder is None:
+            return context_vectors(self.findings, uses, rows)
+        if len(self._encoded) > self.kept_uses:
+            self._encoded.clear()
+        quotes = uses.quotes(rows).rows()
+        new = [quote for quote in dict.fromkeys(quotes) if quote not in self._encoded]
+        self._encoded.update(zip(new, self._encoder.embed(new, "mean", ignore), strict=True))
+        return np.array([self._encoded[quote] for quote in quotes])
+
+    @cached_property
+    def _encoder(self) -> "Encoder | None":
+        """The device and the arithmetic are this machine's, whatever the run's were."""
+        used = self.findings.record.settings.encoder
+        if used.encoder is None:
+            return None
+        name, layer = self.places.get("encoder", used.encoder), used.encoder_layer
+        try:
+            options = Pretrained(encoder=name, encoder_layer=layer, mark_target=used.mark_target)
+            return open_encoder(options)
+        except InputError as error:
+            note(f"{error} Until then, tags are spread by the words around each use.")
+            return None

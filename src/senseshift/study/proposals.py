@@ -1,0 +1,65 @@
+"""A sense for every use of a word: known for some, and guessed from its context for the rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from senseshift.analysis.results.findings import Findings
+from senseshift.change.senses.spreading import Classifier, learn
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.study.texts.interface import Uses
+
+SLICE_USES = 1 << 16
+
+
+def context_vectors(findings: Findings, uses: Uses, rows: Ints) -> Floats:
+    return findings.background.use_vectors(uses.contexts(rows).to_frame())
+
+
+@dataclass(frozen=True)
+class Proposal:
+    findings: Findings
+    uses: Uses
+    names: Sequence[str]
+    rows: Ints
+    senses: Ints
+    """Those of the `rows`."""
+    found: bool = True
+    """False for a word whose senses nobody has looked for. It has one, named after it."""
+
+    def known(self, rows: Ints) -> Ints:
+        """The sense of each of these rows that has one, and else −1."""
+        senses = np.full(len(self.uses), -1, np.int16)
+        senses[self.rows] = self.senses
+        return senses[rows].astype(np.int64)
+
+    def of(self, rows: Ints) -> Ints:
+        senses = self.known(rows)
+        if len(set(self.senses.tolist())) < 2:
+            return np.where(senses < 0, self.senses.max(initial=0), senses)
+        unknown = np.flatnonzero(senses < 0)
+        for first in range(0, len(unknown), SLICE_USES):
+            some = unknown[first : first + SLICE_USES]
+            senses[some] = self._guess.predict(
+                context_vectors(self.findings, self.uses, rows[some])
+            )
+        return senses
+
+    @cached_property
+    def _guess(self) -> Classifier:
+        vectors = context_vectors(self.findings, self.uses, self.rows)
+        return learn(vectors, np.arange(len(vectors)), self.senses)
+
+
+def machine_proposal(findings: Findings, word: str, uses: Uses) -> Proposal:
+    assert findings.evidence
+    if (table := findings.evidence.senses) is None:  # a folder of the first release
+        scored = len(findings.table.filter(word=word, status="scored"))
+        table = findings.senses_of(findings.uses_of([word] * scored))
+    names = table.filter(word=word).unique("sense").sort("sense")["name"].to_list()
+    if not names:
+        none = np.zeros(0, np.int64)
+        return Proposal(findings, uses, [word], none, none, found=False)
+    return Proposal(findings, uses, names, *uses.proposed())
