@@ -72,7 +72,7 @@ def search(page, text):
 @pytest.fixture(scope="module")
 def groups(tmp_path_factory):
     """With few panels, a rare word inside another, and a word too rare to test."""
-    extra = ["The soil of the cow isn’t a pig."] * 3 + ["Oil.", "Yak cow pig. " * 6]
+    extra = ["The Soil of the cow isn’t a pig."] * 3 + ["Oil.", "Yak cow pig. " * 6]
     rows = [(1, era, "x", f"{t} {n}") for era in ("Early", "Late") for n, t in enumerate(extra * 2)]
     table = pl.concat(
         [toy.table(), pl.DataFrame(rows[:-2] + rows[-1:], toy.table().schema, orient="row")]
@@ -138,6 +138,15 @@ def test_no_search_is_a_dead_end(browser, groups):
         expect(page.locator("#evidence mark").first).to_have_text("isn’t")
         search(page, "yak")
         expect(page.locator("#words tbody tr").first).to_contain_text("untested")
+        page.get_by_label("Search").fill("")
+        page.get_by_label("Show", exact=True).select_option("flagged")
+        flagged = listed(page)
+        page.get_by_label("Show", exact=True).select_option("")
+        assert "soil" in flagged and not set(flagged) & set(listed(page))
+        page.get_by_label(f"Show {len(flagged)} flagged").check()
+        expect(page.locator("#shown")).to_contain_text(
+            f"of {senseshift.load(groups).table['score'].count()}"
+        )
         search(page, "zebra")
         expect(page.locator(".verdict")).to_contain_text("not among the words")
         page.get_by_text("What the figures mean").last.click()
@@ -182,7 +191,7 @@ def test_a_long_timeline_on_a_phone(browser, tmp_path):
         assert min(page.locator("#panel svg text:visible").evaluate_all(sizes)) > 11.5
         assert_accessible(page)
 
-        page.get_by_label("Show").select_option(label="Changed in 1930–1934")
+        page.get_by_label("Show", exact=True).select_option(label="Changed in 1930–1934")
         assert listed(page) == result.table.filter(change_point=1930)["word"].to_list() != []
         page.get_by_role("link", name="Overview").click()
         page.fill("#one", "mouse")
@@ -214,7 +223,7 @@ def test_reading_in_the_explorer(browser, out):
         page.get_by_role("link", name="Concordance").click()
         page.locator("select[name=period]").select_option(label="1900 on")
         settled(page).locator("select[name=order]").select_option(label="by right context")
-        settled(page).get_by_role("button", name="Later lines").click()
+        settled(page).get_by_role("button", name="Further lines").click()
         page.reload()
         lines = result.concordance("mouse", period=2, sort="right")
         expect(page.locator("#line-count")).to_have_text(f"51 to 100 of {len(lines)} lines")

@@ -158,7 +158,7 @@ def test_an_unknown_word_gets_spellings(run, result_folder):
 )
 def test_figures(timeline, tmp_path, format, start):
     paths = timeline.explain("mouse", other="desk").save_figures(tmp_path, format=format)
-    names = ["map", "frequency", "trajectory", "senses", "similarity"]
+    names = ["map", "frequency", "trajectory", "senses", "similarity", "neighbors"]
     assert [path.name for path in paths] == [f"mouse-{name}.{format}" for name in names]
     assert all(path.read_bytes().startswith(start) for path in paths)
 
@@ -207,6 +207,7 @@ def test_no_quotes_leaves_no_running_text(tmp_path):
         "test",
         "retest",
         "repeats",
+        "cues",
         "collocates",
         "senses",
     }

@@ -88,7 +88,7 @@ def test_filters(result):
     gained = result.senses.filter(word="mouse", change="gained").row(0, named=True)
     office = result.concordance("mouse", sense=gained["name"])
     assert office.equals(result.concordance("mouse", sense=gained["sense"]))
-    assert office.equals(every.filter(period="1900.."))
+    assert office["use"].equals(every.filter(period="1900..")["use"])
     assert set(office["sense_from"]) == {"machine", "guess"}
 
 

@@ -80,8 +80,47 @@ def test_only_random_tags_narrow_the_interval(out, tmp_path):
 
 def test_the_first_lines_of_the_text_get_a_warning(out, caplog):
     result = senseshift.load(out)
-    result.label(result.concordance("mouse", limit=12).with_columns(sense=pl.lit("animal")))
+    result.label(result.concordance("mouse").head(12).with_columns(sense=pl.lit("animal")))
     assert "stand in a row" in caplog.text
+
+
+@pytest.mark.parametrize("query", [{"sort": "left"}, {"limit": 50}, {"near": "desk"}])
+def test_lines_that_are_no_fair_sample_say_so(out, query):
+    result = senseshift.load(out)
+    assert result.label(result.concordance("mouse", **query).head(20))[0]["random"] == 0
+
+
+def test_a_period_without_tags_may_have_any_sense(out):
+    result = senseshift.load(out)
+    (found,) = result.label(tags(result, 30, period=1))
+    assert (found["effect_low"], found["effect_high"]) == (0, 1)
+
+
+def test_a_word_that_is_all_noise(run, out):
+    result = senseshift.load(out)
+    (found,) = result.label(result.concordance("mouse").with_columns(sense=pl.lit("noise")))
+    assert (found["effect"], found["noise_shares"]) == (None, [1, 1])
+    assert "Left out as noise: 100% up to 1899" in run("explain", out, "mouse").out
+
+
+def test_a_rename_finds_its_sense_under_the_name_that_a_new_run_gives_it(run, out):
+    lost = senseshift.load(out).senses.filter(word="mouse", change="lost")["name"][0]
+    run("label", out, "--rename", "mouse", lost, "animal")
+    theirs = shutil.copy(out / "labels.csv", out.parent / "theirs.csv")
+    run("compare", out.parent / "texts.csv", *FLAGS, "--periods=..1889,1950..1980", "-o", out)
+    assert lost not in senseshift.load(out).senses.filter(word="mouse")["name"]
+    for more in ([], [theirs]):
+        (found,) = run("label", out, *more, "--json").json
+        assert (shares(found)["animal"], found["unplaced"]) == ([1, 0], 0)
+
+
+def test_what_was_undone_can_be_had_back(out):
+    result = senseshift.load(out)
+    found = result.label(tags(result))
+    assert result.label(undo=True) == []
+    assert result.label(out / "labels-undone.csv") == found
+    result._study.labels.undo("mouse")
+    assert result.label()[0]["labelled"] == 19
 
 
 def test_rename_merge_and_undo(run, out):
@@ -142,8 +181,11 @@ def test_the_table_may_be_edited_in_a_spreadsheet(out):
     result = senseshift.load(out)
     result.label(tags(result))
     table = pl.read_csv(out / "labels.csv").with_columns(pl.col("sense").replace("animal", "beast"))
+    table = table.with_columns(word=pl.lit("Mouse"), note=pl.lit("checked"))
     table.write_csv(out / "labels.csv", separator=";", line_terminator="\r\n")
-    assert set(shares(result.label()[0])) == {"beast", "device"}
+    (found,) = result.label(tags(result, 1).with_columns(sense=pl.lit("device")))
+    assert (set(shares(found)), found["labelled"]) == ({"beast", "device"}, 20)
+    assert pl.read_csv(out / "labels.csv")["note"].count() == 20
     (out / "estimates.json").write_text("{cut")
     assert set(shares(senseshift.load(out).label()[0])) == {"beast", "device"}
     assert json.loads((out / "estimates.json").read_bytes())

@@ -5,6 +5,7 @@ from typing import Any
 
 from senseshift.analysis.evidence.encoder_vote import open_encoder
 from senseshift.analysis.evidence.gathering import gather
+from senseshift.analysis.flags.flagging import with_flags
 from senseshift.analysis.inputs.opening import open_inputs
 from senseshift.analysis.inputs.periods import read_periods
 from senseshift.analysis.methods.known import METHODS
@@ -23,9 +24,9 @@ def analyse(sources: Sequence[Any], settings: Settings, runtime: Runtime) -> Fin
         inputs = open_inputs(sources, settings)
         plan = method.plan(inputs.settings)
         encoder = open_encoder(plan.settings.encoder)  # a wrong name shows before the long work
-        periods = read_periods(inputs, plan.targets, runtime)
+        periods = read_periods(inputs, plan, runtime)
         measured = method.measure(periods, plan, runtime)
-        ranking = rank_words(periods, measured)
+        ranking = with_flags(rank_words(periods, measured), periods, measured, runtime)
         evidence, second_vote = gather(periods, measured, ranking, encoder, runtime)
     return Findings(
         record=record_of(inputs, periods, measured, encoder, warnings),

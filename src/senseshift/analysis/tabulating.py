@@ -27,8 +27,9 @@ if TYPE_CHECKING:
 def rank_words(periods: Periods, measured: Measured) -> pl.DataFrame:
     """A row for each target and each word of a space, most changed first."""
     counts, targets, scores = periods.counts, measured.settings.targets, measured.scores
+    noun = measured.settings.division.noun
     if (scores["cos"] < 1e-5).all() and counts["count_1"].equals(counts["count_2"]):
-        note("The periods are the same, so no word is marked. Check that the inputs differ.")
+        note(f"The {noun}s are the same, so no word is marked. Check that the inputs differ.")
         scores = scores.with_columns(changed=False)
     if measured.trajectories and isinstance(measured.settings.division, Timeline):
         scores = scores.with_columns(_change_points(measured.trajectories, periods.each))
@@ -51,10 +52,12 @@ def rank_words(periods: Periods, measured: Measured) -> pl.DataFrame:
         )
     )
     unscored = table.filter(pl.col("word").is_in(targets) & ~scored).select("word", "status")
-    if reasons := [f"{word} ({reason})" for word, reason in unscored.rows()]:
+    missing = {"new": periods.each[0].label, "lost": periods.each[-1].label}
+    why = {key: f"not in {label}" for key, label in missing.items() if noun == "group"}
+    if reasons := [f"{word} ({why.get(reason, reason)})" for word, reason in unscored.rows()]:
         note(
-            f"{len(reasons):,} targets have no score, which needs uses in context in two periods: "
-            f"{listing(reasons)}. Check their spelling and the periods."
+            f"{len(reasons):,} targets have no score, which needs uses in context in two {noun}s: "
+            f"{listing(reasons)}. Check their spelling and the {noun}s."
         )
     return table.select(*LEADING_COLUMNS, pl.exclude(*LEADING_COLUMNS))
 

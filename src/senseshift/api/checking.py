@@ -44,7 +44,7 @@ def check(corpus: Source, **options: Unpack[CheckKeywords]) -> dict[str, Any]:
         def analyse(parts: Sequence[Part]) -> pl.DataFrame:
             return method.measure(periods_of(parts, parts), plan, runtime).scores
 
-        encoded = encode([corpus], work / "corpus", reading, runtime.workers)
+        encoded = encode([corpus], work / "corpus", plan.settings.reading, runtime.workers)
         random = np.random.default_rng(training.seed)
         halves = without_repeats(evaluation.halve(encoded, testing.unit, random), settings, runtime)
         found = evaluation.check(halves, analyse, work / "planted", random)

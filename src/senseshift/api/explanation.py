@@ -12,16 +12,24 @@ from senseshift.report.explainer import Explainer
 from senseshift.report.exports import as_durel, check_target, save
 from senseshift.report.quotations import WHITE_SPACE
 from senseshift.report.wording import verdict
-from senseshift.runtime.errors import InputError
+from senseshift.runtime.errors import InputError, note
+from senseshift.study.breakdown import breakdown
 from senseshift.study.spelling import find_word
 
 
 class Explanation:
     """Made by `Result.explain`. A notebook shows it as the report does."""
 
-    def __init__(self, explainer: Explainer, word: str, other: str | None, examples: int) -> None:
+    def __init__(
+        self, explainer: Explainer, word: str, other: str | None, examples: int, by: str | None
+    ) -> None:
         self._explainer = explainer
         self._facts = explainer.explain_any(word, examples)
+        if by is not None:
+            found = explainer.study.word(word)
+            self._facts["breakdown"] = breakdown(found, by)
+            if found.source.lack:
+                note(f"The breakdown is only of the stored sample. {found.source.lack}")
         if other is not None:
             self._facts["other"] = other = find_word(explainer.findings, other)
             similarities = explainer.similarity(self._facts["word"], other)
@@ -41,18 +49,16 @@ class Explanation:
         return deepcopy(self._facts)
 
     def save_figures(self, folder: FilePath, *, format: str = "svg") -> list[Path]:
-        """Write each figure that the word has evidence for, as `svg`, `pdf` or `png`."""
-        from senseshift.report.figures.saving import check_figure_name, save_figure
+        """Write each figure that the word has evidence for, with its data beside it as CSV.
+
+        The `format` is `svg`, `pdf` or `png`, or several with commas between.
+        """
+        from senseshift.report.figures.saving import save_figures
         from senseshift.report.figures.word import word_figures
 
         stem = "".join(c if c.isalnum() or c > "\xff" else "_" for c in self._facts["word"][:40])
-        check_figure_name(Path(f"{stem}.{format}"))
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        paths = []
-        for name, figure in word_figures(self._facts).items():
-            paths.append(Path(folder, f"{stem}-{name}.{format}"))
-            save_figure(figure, paths[-1])
-        return paths
+        figures = word_figures(self._facts, self._explainer)
+        return save_figures({f"{stem}-{n}": f for n, f in figures.items()}, Path(folder), format)
 
     def export_uses(self, path: FilePath) -> None:
         """Write the stored random sample of uses as a DURel `uses.csv`, for annotation."""

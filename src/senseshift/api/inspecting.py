@@ -16,6 +16,7 @@ from senseshift.corpus.encoding import encode
 from senseshift.corpus.files.grids import fold
 from senseshift.corpus.formats.wordlists import read_words
 from senseshift.corpus.periods import column, count_parts, divide, document_years
+from senseshift.corpus.phrases.listing import with_phrases
 from senseshift.corpus.sources.layouts import open_layout
 from senseshift.corpus.sources.source import Source, as_path, source_labels
 from senseshift.options.fields import WordList, sort_options, takes
@@ -76,7 +77,9 @@ def _corpora(sources: Sequence[Any], settings: Settings, runtime: Runtime) -> di
     if divided := len(sources) > 1 or bool(division.ways):
         count_parts(division, len(sources))
     targets = [] if named is None else read_words(named, reading)
-    corpus = encode(sources, runtime.work / "corpus", reading, runtime.workers)
+    corpus = encode(
+        sources, runtime.work / "corpus", with_phrases(reading, targets), runtime.workers
+    )
     dates = _date_column(corpus, division)
     parts = divide(corpus, division, source_labels(sources)) if divided else []
     if division.by and not divided and dates != column(corpus, division.by, "--by").name:

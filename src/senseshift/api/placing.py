@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from senseshift.analysis.results.folder import load_findings
+from senseshift.analysis.vectors.aligning import merge
 from senseshift.api.result import Result
 from senseshift.corpus.sources.source import as_path
 from senseshift.evaluation.lexicon import evaluate_axis, read_labels
@@ -35,6 +36,8 @@ class Axis:
     """`period` (null for a single space), `word`, `score` and `side`; highest score first."""
     evaluation: Sequence[Mapping[str, Any]]
     """For each period, the agreement with the gold lists, if they were given."""
+    missing: Sequence[str] = ()
+    """The seeds that were left out, since a space lacks them."""
 
     def __repr__(self) -> str:
         return f"<Axis from {listing(self.negative, 3)} to {listing(self.positive, 3)}>"
@@ -58,8 +61,10 @@ def axis(
         raise InputError("Give both --gold-positive and --gold-negative, or neither.")
     gold = [_labels(side, encoding) for side in (gold_positive, gold_negative) if side is not None]
     periods, spaces = _periods(source)
-    up = shared_seeds(spaces, _seeds(positive), "--positive")
-    down = shared_seeds(spaces, _seeds(negative), "--negative")
+    positive, negative = _seeds(positive), _seeds(negative)
+    up = shared_seeds(spaces, positive, "--positive")
+    down = shared_seeds(spaces, negative, "--negative")
+    missing = [seed for seed in (*positive, *negative) if spaces[0].spelling(seed) not in up + down]
     wanted = None if words is None else _known(spaces, _labels(words, encoding))
 
     tables, evaluation = [], []
@@ -80,11 +85,11 @@ def axis(
         if gold:
             figures = evaluate_axis(space, scores, gold[0], gold[1], [*up, *down])
             evaluation.append({"period": period} | figures)
-    return Axis(up, down, pl.concat(tables), evaluation)
+    return Axis(up, down, pl.concat(tables), evaluation, missing)
 
 
 def plot(
-    space: Space | FilePath,
+    space: Space | Result | FilePath,
     words: WordList | Mapping[str, str | None],
     *,
     method: str = "pca",
@@ -94,11 +99,12 @@ def plot(
     """A Matplotlib map of some words, by `pca` or `tsne`.
 
     `words` is a list, a mapping from each word to its label, or a file with a word and perhaps a
-    label on each line.
+    label on each line. Of a result, the map is of all its periods together.
     """
     from senseshift.report.figures.wordmap import plot_words
 
-    labels, space = _labels(words, encoding), open_space(space)
+    labels, spaces = _labels(words, encoding), _periods(space)[1]
+    space = merge(spaces) if len(spaces) > 1 else spaces[0]
     shown = {space.spelling(word): labels[word] for word in _known([space], labels)}
     with local_workers(1):
         points = project(space.matrix, [space.index[word] for word in shown], method, seed)

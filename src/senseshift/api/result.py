@@ -47,6 +47,11 @@ class Result:
         untested = "" if self._findings.record.verdict.tested else " (untested)"
         return f"<Result: {labels}, {scored:,} words scored, {changed:,} changed{untested}>"
 
+    def _repr_html_(self) -> str:
+        from senseshift.report.top_table import render_summary
+
+        return render_summary(self._findings)
+
     @property
     def table(self) -> pl.DataFrame:
         """A row for each word, most changed first."""
@@ -74,9 +79,28 @@ class Result:
         """The periods, settings, warnings, inputs and versions, as in `run.json`."""
         return self._findings.record.to_json()
 
-    def explain(self, word: str, *, other: str | None = None, examples: int = 3) -> Explanation:
-        """The evidence for a word; with `other`, also the two words' similarity in each period."""
-        return Explanation(self._explainer, word, other, examples)
+    def explain(
+        self, word: str, *, other: str | None = None, examples: int = 3, by: str | None = None
+    ) -> Explanation:
+        """The evidence for a word or a phrase.
+
+        With `other`, also the two words' similarity in each period. With `by`, also its frequency
+        and senses by that column, and whether its change survives leaving out any one value.
+        """
+        return Explanation(self._explainer, word, other, examples, by)
+
+    def save_figures(self, folder: FilePath, *, format: str = "svg") -> list[Path]:
+        """Write the overview of all words, as `Explanation.save_figures` does a word's figures."""
+        from senseshift.report.figures.overview import overview
+        from senseshift.report.figures.saving import save_figures
+
+        return save_figures({"overview": overview(self._findings)}, Path(folder), format)
+
+    def export_table(self, path: FilePath, *, top: int = 20, show_flagged: bool = False) -> None:
+        """Write the top of the table for a paper: as LaTeX (`.tex`), `.xlsx` or `.csv`."""
+        from senseshift.report.top_table import table_file
+
+        save(table_file(self._findings, Path(path), top, show_flagged), Path(path))
 
     @takes(Query)
     def concordance(
@@ -97,6 +121,7 @@ class Result:
         found = self._study.word(word)
         rows = select(found, query)[query.offset :][: query.limit]
         table = lines(found, rows, query.paragraph)
+        table = table.with_columns(random=pl.lit(query.random, pl.Boolean).gather(rows * 0))
         if found.source.lack:
             note(f"This is only the stored sample. {found.source.lack}")
         if output is not None and layout == "durel":

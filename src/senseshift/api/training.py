@@ -6,6 +6,7 @@ from typing import Unpack
 
 from senseshift.analysis.inputs.reading import read_corpus
 from senseshift.api.workspace import workspace
+from senseshift.corpus.phrases.listing import with_phrases
 from senseshift.corpus.sources.layouts import implied_reading
 from senseshift.corpus.sources.source import Source, describe_source
 from senseshift.options.encoder import Pooling
@@ -35,7 +36,7 @@ def train(
     table of pairs, or an iterable of (row, context) or (row, context, amount).
     """
     reading, training, pooling, running = sort_options(options, *GROUPS)
-    reading = implied_reading([corpus], reading)
+    reading = with_phrases(implied_reading([corpus], reading))
     if (training.model == "transformer") != bool(pooling.encoder):
         raise InputError(
             "--model transformer and --encoder go together, as in --model transformer "

@@ -7,7 +7,7 @@ import typer
 
 import senseshift
 from senseshift.cli.console import progress_bars
-from senseshift.cli.parameters import Json, Output, Top, with_options
+from senseshift.cli.parameters import Json, Output, ShowFlagged, Top, with_options
 from senseshift.options.encoder import Pretrained
 from senseshift.options.method import Measuring
 from senseshift.options.reading import Naming
@@ -28,6 +28,7 @@ def compare(
     new: Annotated[Path | None, typer.Argument(help="The second corpus or vector file.")] = None,
     top: Top = 20,
     json: Json = False,
+    show_flagged: ShowFlagged = False,
     **options: Any,
 ) -> None:
     """Rank the words that changed between two corpora, or two parts of one.
@@ -39,7 +40,7 @@ def compare(
 
     with progress_bars() as progress:
         result = senseshift.compare(old, new, output=output, progress=progress, **options)
-    print_summary(result, output, top, json)
+    print_summary(result, output, top, json, show_flagged)
 
 
 @with_options(*TIMELINE_GROUPS, Running)
@@ -51,6 +52,7 @@ def timeline(
     output: Output,
     top: Top = 20,
     json: Json = False,
+    show_flagged: ShowFlagged = False,
     **options: Any,
 ) -> None:
     """Find which words changed over any number of periods, and when.
@@ -61,7 +63,7 @@ def timeline(
 
     with progress_bars() as progress:
         result = senseshift.timeline(*corpora, output=output, progress=progress, **options)
-    print_summary(result, output, top, json)
+    print_summary(result, output, top, json, show_flagged)
 
 
 @with_options(Training, Measuring, Pretrained, Naming, Running)
@@ -72,6 +74,7 @@ def demo(
     ] = None,
     top: Top = 20,
     json: Json = False,
+    show_flagged: ShowFlagged = False,
     **options: Any,
 ) -> None:
     """Compare State of the Union addresses before 1900 and after 1945."""
@@ -81,7 +84,7 @@ def demo(
         return
     options |= {"by": "year", "periods": DEMO_PERIODS, "language": "en"}
     options["title"] = options["title"] or "State of the Union addresses"
-    compare(addresses(), output, None, top, json, **options)
+    compare(addresses(), output, None, top, json, show_flagged, **options)
 
 
 def addresses() -> Any:

@@ -9,9 +9,11 @@ from rich.padding import Padding
 from rich.text import Text
 
 from senseshift.cli.console import err, out, plain, print_json, print_table, progress_bars, say
-from senseshift.cli.parameters import Json, ResultPath, open_result
+from senseshift.cli.parameters import Corpora, FigureFormat, Json, ResultPath, open_result
 from senseshift.options.reading import in_prose
 from senseshift.report import wording
+
+BREAKDOWN_ROWS = 20
 
 
 def explain(
@@ -25,12 +27,15 @@ def explain(
     figures: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save the figures in here.")
     ] = None,
-    format: Annotated[
-        str, typer.Option(metavar="svg|pdf|png", help="The figures' format.")
-    ] = "svg",
+    format: FigureFormat = "svg",
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Break it down by author, say: whose change is it?"),
+    ] = None,
     uses: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the sampled uses as a DURel uses.csv.")
     ] = None,
+    corpus: Corpora = None,
     json: Json = False,
 ) -> None:
     """Show the evidence for a word: neighbours, collocates, sentences and senses.
@@ -38,8 +43,8 @@ def explain(
     senseshift explain out plane --examples 5
     """
     with progress_bars() as progress:
-        result = open_result(folder, None, progress)
-        explanation = result.explain(word, other=other, examples=examples)
+        result = open_result(folder, corpus, progress)
+        explanation = result.explain(word, other=other, examples=examples, by=by)
     written = explanation.save_figures(figures, format=format) if figures else []
     if uses:
         explanation.export_uses(uses)
@@ -51,6 +56,10 @@ def explain(
 def _print(word: Mapping[str, Any]) -> None:
     say(word["word"], "bold")
     say("The machine's figures. " * bool(word["labels"]) + wording.verdict(word))
+    if word.get("flags"):
+        say(wording.flagged(word["flags"]), "yellow")
+    if "breakdown" in word:
+        _print_breakdown(word["breakdown"], word)
     if word["labels"]:
         _heading("Your senses")
         print_own_senses(word["labels"], word["periods"])
@@ -75,6 +84,30 @@ def _print(word: Mapping[str, Any]) -> None:
             _list("neighbours", period["neighbors"])
             _list("set apart by", period["collocates"])
             _quotes(period["examples"])
+
+
+def _print_breakdown(found: Mapping[str, Any], word: Mapping[str, Any]) -> None:
+    _heading(f"By {found['column']}")
+    say(wording.survival(found))
+    names = {period["label"]: period["name"] for period in word["periods"]}
+    left = {without["value"]: without["left"] for without in found["without"]}
+    rows = [
+        [
+            row["value"],
+            names[row["period"]],
+            row["uses"],
+            row["per_million"] and round(row["per_million"]),
+        ]
+        + [
+            share if share is None else f"{share:.0%}"
+            for share in (*row["shares"], left.get(row["value"]))
+        ]
+        for row in found["rows"][:BREAKDOWN_ROWS]
+    ]
+    titles = [found["column"], word["noun"], "uses", "per million", *found["senses"]]
+    print_table([*titles, "change left without it"], rows)
+    if len(found["rows"]) > len(rows):
+        say(f"The first {len(rows)} of {len(found['rows']):,} rows. --json has them all.", "dim")
 
 
 def _print_senses(word: Mapping[str, Any]) -> None:
@@ -111,7 +144,7 @@ def _shares(
 
 def _print_periods(word: Mapping[str, Any]) -> None:
     titles = {
-        "name": "period",
+        "name": word["noun"],
         "count": "uses",
         "documents": "documents",
         "per_million": "per million",

@@ -1,4 +1,4 @@
-"""`label`, `serve` and `report`."""
+"""`label` and `serve`."""
 
 import signal
 from pathlib import Path
@@ -69,15 +69,3 @@ def serve(
     print(server.url, flush=True)
     err.print("The explorer runs at this address, on this machine only. Ctrl-C stops it.")
     server.wait()
-
-
-def report(
-    folder: ResultPath,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="By default, DIR/report.html."),
-    ] = None,
-) -> None:
-    """Draw the report again, from the stored result and your labels."""
-    open_result(folder).report(output)
-    say(f"Open {output or folder / 'report.html'}")

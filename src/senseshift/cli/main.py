@@ -15,12 +15,13 @@ from typer.core import TyperCommand, TyperGroup
 
 from senseshift.cli.cache import cache
 from senseshift.cli.checking import check
+from senseshift.cli.citing import report
 from senseshift.cli.comparing import compare, demo, timeline
 from senseshift.cli.console import Warnings, complain
 from senseshift.cli.evaluating import evaluate, landmarks
 from senseshift.cli.explaining import explain
 from senseshift.cli.inspecting import inspect
-from senseshift.cli.labelling import label, report, serve
+from senseshift.cli.labelling import label, serve
 from senseshift.cli.placing import axis, plot
 from senseshift.cli.reading import concordance
 from senseshift.cli.relating import relatedness
@@ -29,7 +30,7 @@ from senseshift.runtime.errors import InputError
 
 COMMANDS: dict[str, list[Any]] = {
     "Scanning": [demo, inspect, compare, timeline, check, cache],
-    "Reading and correcting": [explain, concordance, label, serve, report],
+    "Reading, correcting and citing": [explain, concordance, label, serve, report],
     "Vector spaces": [train, transform, neighbors, contexts, axis, plot, export],
     "Against human judgements": [evaluate, landmarks, relatedness],
 }

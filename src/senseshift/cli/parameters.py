@@ -16,6 +16,12 @@ if TYPE_CHECKING:
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 Encoding = Annotated[str, typer.Option(help="The encoding of the text files.")]
 Top = Annotated[int, typer.Option(min=0, metavar="N", help="How many words to print.")]
+ShowFlagged = Annotated[
+    bool, typer.Option("--show-flagged", help="List names, numbers and other flagged words too.")
+]
+FigureFormat = Annotated[
+    str, typer.Option(metavar="svg|pdf|png", help="The figures' format, or several: svg,pdf")
+]
 CorpusPath = Annotated[
     Path, typer.Argument(metavar="CORPUS", help="A text file, a table, or a folder of them.")
 ]
@@ -35,7 +41,8 @@ PANELS = {
     "What is tested": "method targets only_targets threshold unit stratify keep_repeats",
     "Scoring": "distance subwords learn errors",
     "Finding the text": "text_column format encoding metadata path_pattern where drop_duplicates",
-    "Words": "language pretokenized keep_case fold_historical lemmatize layer pos vertical_columns",
+    "Words": "language phrases pretokenized keep_case fold_historical lemmatize layer pos "
+    "vertical_columns",
     "Vectors": "model dim window min_count epochs negative sample seed seeds lock_free",
     "Count vectors": "design columns value_column scaling weighting smoothing shift exponent",
     "Signals and alignment": "signals landmarks neighbors",

@@ -8,9 +8,10 @@ import typer
 
 import senseshift
 from senseshift.cli.console import interval_cells, out, print_json, print_table, say
-from senseshift.cli.parameters import Encoding, Json, SpacePath
+from senseshift.cli.parameters import Encoding, Json
 from senseshift.runtime.errors import InputError
 
+ANY_SPACE = "A space, a vector file or a result folder."
 Seeds = Annotated[str, typer.Option(metavar="WORDS", help="Seed words, with commas between.")]
 Gold = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Words that belong at this end, one a line.")
@@ -23,9 +24,7 @@ WordFile = Annotated[
 
 
 def axis(
-    source: Annotated[
-        Path, typer.Argument(metavar="SPACE", help="A space, a vector file or a result folder.")
-    ],
+    source: Annotated[Path, typer.Argument(metavar="SPACE", help=ANY_SPACE)],
     positive: Seeds,
     negative: Seeds,
     words: Words = None,
@@ -51,10 +50,13 @@ def axis(
     if chosen is None:
         periods = {p: r[:top] + r[max(top, len(r) - top) :] for p, r in periods.items()}
     if json:
-        seeds = {"positive": found.positive, "negative": found.negative}
+        seeds = {"positive": found.positive, "negative": found.negative, "missing": found.missing}
         shown = [row for rows in periods.values() for row in rows]
         print_json(seeds | {"words": shown, "evaluation": found.evaluation})
         return
+    say(f"From {', '.join(found.negative)} to {', '.join(found.positive)}.", "bold")
+    if found.missing:
+        say(f"Without {', '.join(found.missing)}, for lack of a vector.", "bold yellow")
     for period, rows in periods.items():
         if period is not None:
             say(period, "bold")
@@ -73,7 +75,7 @@ def axis(
 
 
 def plot(
-    space: SpacePath,
+    space: Annotated[Path, typer.Argument(metavar="SPACE", help=ANY_SPACE)],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="An .svg, .pdf or .png file.")
     ],

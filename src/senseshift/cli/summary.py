@@ -1,105 +1,139 @@
 """What `compare` and `timeline` print when they are done."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from senseshift.analysis.results.findings import ranked
+import polars as pl
+
+from senseshift.analysis.results.findings import ranked, unflagged
+from senseshift.analysis.results.record import Record
 from senseshift.analysis.results.table import periods_around
 from senseshift.api.result import Result
 from senseshift.cli.console import out, print_json, print_table, say
-from senseshift.report.wording import date, during, grown, share
+from senseshift.report.wording import date, during, grown, share, statuses
 
 NEIGHBORS, LISTED = 4, 8
 FACTS = ("tokens", "repeated_tokens", "documents", "drift")
 
 
-def print_summary(result: Result, folder: Path, top: int, json: bool) -> None:
-    run, scored = result.run, ranked(result.table)
-    rows = [
-        row | {"neighbors": _neighbors(result, row["word"])} for row in scored.head(top).to_dicts()
-    ]
-    changed = int(scored["changed"].sum())
+def print_summary(result: Result, folder: Path, top: int, json: bool, show_flagged: bool) -> None:
+    run, scored = Record.from_json(result.run), ranked(result.table)
+    changed, targets = int(scored["changed"].sum()), run.settings.targets
     if json:
+        rows = [row | {"neighbors": _neighbors(result, row)} for row in scored.head(top).to_dicts()]
         totals = {"output": str(folder), "scored": len(scored), "changed": changed}
-        print_json(totals | {k: v for k, v in run.items() if k != "settings"} | {"top": rows})
+        print_json(
+            totals | {k: v for k, v in result.run.items() if k != "settings"} | {"top": rows}
+        )
         return
 
-    if caution := run.get("subjects", {}).get("caution"):
-        say(caution, "bold yellow")
+    _print_texts(run)
+    say(f"{changed:,} of {len(scored):,} scored words are marked as changed.", "bold")
+    say(run.verdict.rule)
+    scored, is_target = scored.with_row_index("place", 1), pl.col("word").is_in(targets)
+    if len(named := scored.filter(is_target)):
+        first = f": the first {top:,} of {len(named):,}" * (len(named) > top)
+        _print_words(f"Your targets{first}", named.head(top), result, run)
+    others = scored.filter(~is_target)
+    if len(shown := others if show_flagged else unflagged(others)):
+        _print_words("Other words" * bool(len(named)), shown.head(top), result, run)
+    if len(folded := others.join(shown, "word", "anti", maintain_order="left")):
+        say(
+            f"{len(folded):,} flagged words are folded away, {folded['changed'].sum():,} of them "
+            f"marked, such as {_flagged(folded.head(3))}. --show-flagged lists them."
+        )
+    if "control_effect" in scored.columns:
+        _print_controls(scored.head(top))
+    out.print()
+    _print_unscored(result.table, run, show_flagged)
+    say(f"Open {folder / 'report.html'} for the evidence. The table is in {folder / 'changes.csv'}")
+    if run.trained:
+        say(f"To read and correct the senses: senseshift serve {shlex.quote(str(folder))}")
+
+
+def _print_texts(run: Record) -> None:
+    if run.settings.naming.title:
+        say(run.settings.naming.title, "bold")
+    if run.subjects and run.subjects.caution:
+        say(run.subjects.caution, "bold yellow")
         out.print()
-    periods = run["periods"]
-    names = [period["clipped"] or period["label"] for period in periods]
-    facts = [name for name in FACTS if any(period[name] is not None for period in periods)]
+    facts = [name for name in FACTS if any(getattr(p, name) is not None for p in run.periods)]
     print_table(
-        ["period", *(name.removesuffix("_tokens") for name in facts)],
-        [[name, *map(period.get, facts)] for name, period in zip(names, periods, strict=True)],
+        [run.noun, *(name.removesuffix("_tokens") for name in facts)],
+        [[period.name, *(getattr(period, name) for name in facts)] for period in run.periods],
     )
     out.print()
-    say(f"{changed:,} of {len(scored):,} scored words are marked as changed.", "bold")
-    say(run["verdict"])
+
+
+def _print_words(title: str, table: pl.DataFrame, result: Result, run: Record) -> None:
     out.print()
-    score = "encoder_score" if "encoder_score" in scored.columns else "score"
-    ends = [f"in {name}" for name in names] if len(names) == 2 else ["before", "after"]
+    if title:
+        say(title, "bold")
+    score = "encoder_score" if "encoder_score" in table.columns else "score"
+    sides = ["before", "after"] if run.noun == "period" else ["on one side", "on the other"]
+    ends = [f"in {name}" for name in run.names] if len(run.names) == 2 else sides
     headers, detail = [f"near it {end}" for end in ends], _near
-    if run.get("measure") == "senses":
-        headers, detail = (
-            ["sense that grew most", *ends],
-            _grown_sense,
-        )
+    if run.verdict.measure == "senses":
+        headers, detail = ["sense that differs most", *ends], _grown_sense
+    flags = ["flags"] * (table["flags"] != "").any()
     print_table(
-        ["#", "word", score, "changed", *headers],
+        ["#", "word", score, "changed", *headers, *flags],
         [
-            [number, row["word"], row[score], _verdict(row), *detail(row, result)]
-            for number, row in enumerate(rows, 1)
+            [row["place"], row["word"], row[score], _verdict(row, run), *detail(row, result, run)]
+            + [row[name] for name in flags]
+            for row in table.to_dicts()
         ],
     )
-    if "control_effect" in scored.columns:
-        out.print()
-        say("Beside control words of like frequency:", "bold")
-        figures = scored.head(top).select(
-            "word", "effect", "q_value", "control_effect", "control_percentile"
-        )
-        print_table(
-            ["word", "effect", "q", "controls' median", "controls below it"],
-            [[*row, None if share is None else f"{share:.0f}%"] for *row, share in figures.rows()],
-        )
+
+
+def _print_controls(table: pl.DataFrame) -> None:
     out.print()
+    say("Beside control words of like frequency:", "bold")
+    figures = table.select("word", "effect", "q_value", "control_effect", "control_percentile")
+    print_table(
+        ["word", "effect", "q", "controls' median", "controls below it"],
+        [[*row, None if share is None else f"{share:.0f}%"] for *row, share in figures.rows()],
+    )
+
+
+def _print_unscored(table: pl.DataFrame, run: Record, show_flagged: bool) -> None:
     for status in ("new", "lost"):
-        if words := result.table.filter(status=status)["word"].to_list():
-            more = ", …" * (len(words) > LISTED)
-            say(f"{len(words):,} {status} words: {', '.join(words[:LISTED])}{more}")
-    say(f"Open {folder / 'report.html'} for the evidence. The table is in {folder / 'changes.csv'}")
-    if run["trained"]:
-        say(
-            f"To read every use and correct the senses: senseshift serve {shlex.quote(str(folder))}"
-        )
+        if count := len(own := table.filter(status=status)):
+            words = (own if show_flagged else unflagged(own, run.settings.targets))["word"][:LISTED]
+            name = statuses(run.names, run.noun)[status][0]
+            kind = f"{name} words" if run.noun == "period" else f"words {name}"
+            say(f"{count:,} {kind}: {', '.join([*words, *['…'] * (count > len(words))])}")
 
 
-def _verdict(row: Mapping[str, Any]) -> str:
-    if not row["changed"] and "p_value" in row and not row["tested"]:
+def _flagged(table: pl.DataFrame) -> str:
+    return ", ".join(f"{word} ({flags})" for word, flags in table.select("word", "flags").rows())
+
+
+def _verdict(row: Mapping[str, Any], run: Record) -> str:
+    if run.verdict.tested and not row["tested"]:
         return "untested"
     return "no" if not row["changed"] else date(row, "") if row.get("change_period") else "yes"
 
 
-def _near(row: Mapping[str, Any], result: Result) -> list[str | None]:
-    labels = [period["label"] for period in result.run["periods"]]
-    around = periods_around(row, labels, result.spaces)
-    return ["(too few uses)" if p is None else ", ".join(row["neighbors"][p]) for p in around]
+def _near(row: Mapping[str, Any], result: Result, run: Record) -> Sequence[str | None]:
+    near, around = _neighbors(result, row), periods_around(row, run.labels, result.spaces)
+    return ["(too few uses)" if period is None else ", ".join(near[period]) for period in around]
 
 
-def _grown_sense(row: Mapping[str, Any], result: Result) -> list[str | None]:
+def _grown_sense(row: Mapping[str, Any], result: Result, run: Record) -> Sequence[str | None]:
     if row["senses"] < 2:
         return ["(one sense)", None, None]
-    word = result.explain(row["word"], examples=0).to_dict()
-    sense, first, last = grown(word["senses"])
-    periods = [period["name"] for period in word["periods"]]
-    ends = (share(sense, n) + f" {during(periods[n])}" * (len(periods) > 2) for n in (first, last))
+    sense, first, last = grown(result.explain(row["word"], examples=0).to_dict()["senses"])
+    ends = (
+        share(sense, n) + f" {during(run.names[n])}" * (len(run.names) > 2) for n in (first, last)
+    )
     return [sense["name"], *ends]
 
 
-def _neighbors(result: Result, word: str) -> list[list[str]]:
+def _neighbors(result: Result, row: Mapping[str, Any]) -> list[list[str]]:
+    word = row["word"]
     return [
         [near.word for near in space.neighbors(word, top=NEIGHBORS)] if word in space.index else []
         for space in result.spaces

@@ -19,6 +19,8 @@ class Sentence(NamedTuple):
     text: str
     words: Sequence[str]
     spans: Sequence[Span]
+    tags: Sequence[str | None] = ()
+    """Their parts of speech, where the corpus has them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,10 +20,13 @@ ARRAYS: dict[str, type[np.integer[Any]]] = {
     "document_starts": np.int64,
     "source_starts": np.int64,
     "token_spans": np.uint32,
+    "tags": np.uint16,
     "text": np.uint8,
     "text_starts": np.int64,
     "line_ends": np.uint8,
 }
+
+BY_TOKEN = ("tokens", "token_spans", "tags")
 
 
 class Corpus:
@@ -35,6 +38,7 @@ class Corpus:
     def __init__(self, folder: Path, base: "Corpus | None" = None) -> None:
         self.folder, self.base = folder, base
         self.tokens = self._map("tokens")  # indexes into `words`
+        self.tags = self._map("tags")  # a code for each token's part of speech, or 0
         self.sentence_starts = self._map("sentence_starts")  # into `tokens`
         self.document_starts = self._map("document_starts")  # into `tokens`
         self.source_starts = self._map("source_starts")  # into the documents
@@ -110,10 +114,12 @@ class Part:
     """Where a period starts, or the year in the label of a source or a group."""
     key: str | None = None
     """What tables call a period whose label is clipped to the years that have text."""
+    noun: str = "period"
+    """What a reader calls it."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The counts stay behind: another process can make them from the files.
-        return Part, (self.corpus, self.label, self.documents, self.first_year, self.key)
+        return Part, tuple(getattr(self, field.name) for field in fields(self))
 
     @cached_property
     def spans(self) -> Ints:

@@ -16,6 +16,8 @@ from senseshift.corpus.documents import Document, Tally
 from senseshift.corpus.encoded import ARRAYS, Corpus
 from senseshift.corpus.files import limits
 from senseshift.corpus.files.grids import fold
+from senseshift.corpus.phrases.joining import join_phrases
+from senseshift.corpus.phrases.listing import with_phrases
 from senseshift.corpus.sources.layouts import implied_reading
 from senseshift.corpus.sources.selection import Selection
 from senseshift.corpus.sources.source import Source, all_documents, source_name
@@ -32,7 +34,7 @@ SHARD_DOCUMENTS = 1 << 14
 
 def encode(sources: Sequence[Source], folder: Path, reading: Reading, workers: Workers) -> Corpus:
     """Read and tokenise the sources, one after another, into `folder`."""
-    reading = implied_reading(sources, reading)
+    reading = with_phrases(implied_reading(sources, reading))
     if reading.tokenizer is not None and not callable(reading.tokenizer):
         raise InputError(f"tokenizer must be a function, not {reading.tokenizer!r:.60}.")
     if reading.lemmatize:
@@ -54,6 +56,7 @@ def encode(sources: Sequence[Source], folder: Path, reading: Reading, workers: W
                 )
             writer.end_source()
         writer.finish()
+    join_phrases(folder, reading, workers)
     words = strings(list(writer.index))
     note_unspaced(words)
     note_decomposed(words, "The corpus")
@@ -117,6 +120,7 @@ class _Writer:
         self.token_count = int(sentence_starts[-1])
 
         self._append("token_spans", shard.token_spans)
+        self._append("tags", shard.tags)
         self._append("text_starts", self.text_bytes + shard.text_starts[:-1])
         self._append("text", shard.text)
         self._append("line_ends", shard.line_ends)

@@ -11,6 +11,7 @@ import polars as pl
 
 from senseshift.corpus.encoded import Corpus, Part
 from senseshift.corpus.identifiers import document_keys
+from senseshift.corpus.phrases.adjacency import whole_phrases
 from senseshift.runtime.arrays import Ints
 from senseshift.runtime.checkpoints import Checkpoint, save_arrays
 from senseshift.runtime.compiled import kernel
@@ -31,7 +32,7 @@ class UseIndex:
         return self.stored["periods"]
 
     def positions(self, words: Sequence[int]) -> Ints:
-        """Where these words follow each other within a sentence. The rarest is looked up."""
+        """Where these words stand together. The rarest is looked up."""
         if min(words) < 0:
             return np.zeros(0, np.int64)
         starts, corpus = self.stored["starts"], self.corpus
@@ -39,13 +40,7 @@ class UseIndex:
         found = self.stored["positions"][starts[words[rarest]] : starts[words[rarest] + 1]]
         if len(words) == 1:
             return found
-        found = found.astype(np.int64) - rarest
-        found = found[(found >= 0) & (found <= len(corpus.tokens) - len(words))]
-        for place, word in enumerate(words):
-            found = found[corpus.tokens[found + place] == word]
-        return np.asarray(
-            found[corpus.sentences_at(found) == corpus.sentences_at(found + len(words) - 1)]
-        )
+        return whole_phrases(corpus, found.astype(np.int64) - rarest, np.array(words))
 
     def period_starts(self, positions: Ints, count: int) -> Ints:
         """Where each period starts among some `positions`, with the total last."""

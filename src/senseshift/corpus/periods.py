@@ -183,7 +183,13 @@ def _by_group(corpus: Corpus, values: pl.Series, groups: list[str]) -> list[Part
     if len(set(keys)) < len(keys):
         raise InputError(f"--groups names a group twice: {listing(groups)}.")
     parts = [
-        Part(corpus, group, np.flatnonzero(folded.eq_missing(key)), year_in_label(group))
+        Part(
+            corpus,
+            group,
+            np.flatnonzero(folded.eq_missing(key)),
+            year_in_label(group),
+            noun="group",
+        )
         for group, key in zip(groups, keys, strict=True)
     ]
     for part in parts:

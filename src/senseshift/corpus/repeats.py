@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from senseshift.corpus.encoded import Corpus, Part
+from senseshift.corpus.encoded import BY_TOKEN, Corpus, Part
 from senseshift.corpus.occurrences import in_slices
 from senseshift.runtime.arrays import Ints
 from senseshift.runtime.compiled import draw, kernel
@@ -58,7 +58,7 @@ def write_without(corpus: Corpus, repeats: Ints, folder: Path) -> None:
 
     for name in ("sentence_starts", "document_starts"):
         (folder / f"{name}.bin").write_bytes(moved(getattr(corpus, name)).data)
-    for name in ("tokens", "token_spans"):
+    for name in BY_TOKEN:
         with (folder / f"{name}.bin").open("wb") as stream:
             for start, end in zip([0, *ends], [*starts, None], strict=True):
                 stream.write(getattr(corpus, name)[start:end].ravel().data)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from senseshift.corpus.files.folders import is_collection, list_files
-from senseshift.corpus.files.grids import Cells
+from senseshift.corpus.files.grids import Cells, fold
 from senseshift.corpus.files.opening import File
 from senseshift.corpus.formats.wordlists import WORD_COLUMNS, find_header, read_cells, word_numbers
 from senseshift.corpus.text.tokenizer import normalize, note_decomposed, strings
@@ -18,6 +18,7 @@ Judgements = FilePath | Mapping[str, float]
 Entry = tuple[str, str, float]
 
 _USAGE_GRAPH_TABLE = "stats_groupings.csv"
+_TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
 _UNJUDGED = ("", "nan", "na", "n/a", "-", "none")
 
 
@@ -43,6 +44,7 @@ def read_gold(graded: Judgements | None, binary: Judgements | None, reading: Rea
             continue
         if not (entries := list(_entries(source, kind, reading.encoding))):
             raise InputError(f"{source} has no judgements. Write a word and a number on each line.")
+        entries = _without_totals(entries)
         words = normalize([written for _, written, _ in entries], reading)
         for word, (place, written, value) in zip(words, entries, strict=True):
             if not math.isfinite(value) or (kind == "binary" and value not in (0, 1)):
@@ -70,6 +72,25 @@ def _entries(source: Judgements, kind: str, encoding: str) -> Iterator[Entry]:
         yield from ((place, word, -value) for place, word, value in entries)
     else:
         yield from word_numbers(rows, file)
+
+
+def _without_totals(entries: list[Entry]) -> list[Entry]:
+    """A spreadsheet's last rows may sum up the others. The word `total` may be judged too."""
+    words = list(entries)
+    while len(words) > 2 and fold(words[-1][1]).strip(" :") in _TOTALS:
+        words.pop()
+    values = [value for *_, value in words]
+    summaries, kept = (sum(values), sum(values) / len(values)), list(words)
+    small = all(word == word.lower() for _, word, _ in words)
+    for place, word, value in entries[len(words) :]:
+        sums_up = (
+            any(math.isclose(value, s, abs_tol=0.005) for s in summaries) and value not in values
+        )
+        if sums_up or word.endswith(":") or (small and word != word.lower()):
+            note(f"{place}: took {word!r} for a sum of the rows above, and not for a word.")
+        else:
+            kept.append((place, word, value))
+    return kept
 
 
 def _in_folder(folder: Path, files: list[File], kind: str) -> File:

@@ -31,6 +31,10 @@ class Query(Options):
     paragraph: bool = option(False, "Give each use's paragraph, and not only its sentence.")
 
     @property
-    def selective(self) -> bool:
-        """Whether the lines of a period are chosen by what they hold, and so are no fair sample."""
-        return self.sense is not None or bool(self.near or self.where)
+    def random(self) -> bool | None:
+        """Whether the first lines of a period are a fair sample. None for all of them, in order."""
+        if self.sense is not None or self.near or self.where or self.sort in ("left", "right"):
+            return False
+        if self.sort == "random":
+            return True
+        return False if self.limit is not None or self.offset else None

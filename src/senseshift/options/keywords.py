@@ -22,6 +22,7 @@ class ReadingKeywords(TypedDict, total=False):
     keep_case: bool
     fold_historical: bool
     lemmatize: str | None
+    phrases: WordList | None
     tokenizer: Callable[[str], Iterable[str]] | str | None
     threads: int | None
     scheduler: Any

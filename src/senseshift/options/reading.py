@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from senseshift.options.fields import FilePath, Options, option
+from senseshift.options.fields import FilePath, Options, WordList, option
 from senseshift.runtime.errors import InputError
 
 _LANGUAGE = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
@@ -44,6 +44,11 @@ class Reading(Options):
     fold_historical: bool = option(False, "Modernise the long s, ligatures and old umlauts.")
     lemmatize: str | None = option(
         None, "Reduce words to their lemmas in this language, such as en.", metavar="LANG"
+    )
+    phrases: WordList | None = option(
+        None,
+        "Join terms of several words: those of a file, or auto to find them.",
+        metavar="auto|FILE",
     )
     tokenizer: Callable[[str], Iterable[str]] | str | None = option(
         None, "Splits a sentence into tokens. A stored record has its name."

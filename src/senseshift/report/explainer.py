@@ -14,12 +14,15 @@ from senseshift.options.reading import in_prose
 from senseshift.report.neighborhood import MAPPED, NEAR, SHOWN, lost_kept_gained, word_map
 from senseshift.report.quotations import Quotations
 from senseshift.runtime.arrays import Floats
-from senseshift.runtime.errors import InputError
+from senseshift.runtime.errors import InputError, note
 from senseshift.spaces.algebra.nearest import closest, unit_rows
 from senseshift.study.concordance import lines, select
 from senseshift.study.labels.estimating import shown
 from senseshift.study.spelling import find_phrase, find_word, spelling
 from senseshift.study.study import Study
+
+USUAL_EXAMPLES = 4
+"""For no more than these, the stored uses will do."""
 
 
 class Explainer:
@@ -37,7 +40,8 @@ class Explainer:
         (word,) = self.explain([text], examples, counts)
         if options.only_targets and counts is None and text not in findings.table["word"]:
             word["status"] = "unlisted"
-        if findings.evidence and examples and not any(p["examples"] for p in word["periods"]):
+        quoted = any(period["examples"] for period in word["periods"])
+        if findings.evidence and examples > (USUAL_EXAMPLES if quoted else 0):
             self._quote_from_corpus(word, examples)
         return word
 
@@ -131,13 +135,18 @@ class Explainer:
         return pl.DataFrame([counts])
 
     def _quote_from_corpus(self, word: dict[str, Any], examples: int) -> None:
-        if (found := self.study.word(word["word"])).source.lack:
+        """The stored uses come first, and random ones make up the number."""
+        short = [p for p in word["periods"] if len(p["examples"]) < min(examples, p["count"])]
+        if short and (found := self.study.word(word["word"])).source.lack:
+            if examples > USUAL_EXAMPLES:
+                note(f"Fewer than {examples:,} sentences are stored. {found.source.lack}")
             return
-        for period in word["periods"]:
+        for period in short:
             rows = select(found, Query(period=period["label"], sort="random"))[:examples]
-            cited = found.source.cite(found.uses.documents(rows)).drop("document")
             quotes = lines(found, rows).select("period", *QUOTE_COLUMNS)
-            period["examples"] = quotes.hstack(cited).to_dicts()
+            cited = found.source.cite(found.uses.documents(rows)).drop("document")
+            more = [use for use in quotes.hstack(cited).to_dicts() if use not in period["examples"]]
+            period["examples"] = [*period["examples"], *more][:examples]
 
     def _period(
         self, number: int, row: dict[str, Any], trajectory: list[dict[str, Any]]

@@ -45,7 +45,7 @@ def save(content: bytes, path: Path) -> None:
 
 def as_table(lines: pl.DataFrame, query: Query, suffix: str) -> bytes:
     """`sense` is left empty to fill in, so that `label` never takes a guess for a judgement."""
-    random = "no" if query.selective else "yes" if query.sort == "random" else None
+    random = {True: "yes", False: "no", None: None}[query.random]
     table = lines.select(
         "word", "use", "period", "source", "before", "form", "after",
         sense=pl.lit(None, pl.String), suggested="sense", suggested_by="sense_from",

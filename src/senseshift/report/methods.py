@@ -1,10 +1,12 @@
 """A methods paragraph to paste into a paper, and the works that it cites."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from senseshift.analysis.results.record import MeasuredPeriod, Record
-from senseshift.options.reading import in_prose
+from senseshift.corpus.periods import parse_periods
+from senseshift.corpus.phrases.listing import AUTO
+from senseshift.options.reading import Timeline, in_prose
 from senseshift.options.training import ITERATED, WORD2VEC, Training
 
 MODELS = {
@@ -19,6 +21,8 @@ REFERENCES = (
     "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate: a practical and "
     "powerful approach to multiple testing. Journal of the Royal Statistical Society B 57(1).",
     "Besag, J. and Clifford, P. (1991). Sequential Monte Carlo p-values. Biometrika 78(2).",
+    "Bouma, G. (2009). Normalized (pointwise) mutual information in collocation extraction. "
+    "Proceedings of GSCL 2009.",
     "Gruppi, M., Adalı, S. and Chen, P.-Y. (2020). SChME at SemEval-2020 Task 1: a model ensemble "
     "for detecting lexical semantic change. Proceedings of SemEval-2020.",
     "Korn, E. and Graubard, B. (1998). Confidence intervals for proportions with small expected "
@@ -38,14 +42,12 @@ REFERENCES = (
 def methods(run: Record, estimates: Mapping[str, Mapping[str, Any]]) -> tuple[str, list[str]]:
     settings, version = run.settings, run.versions["senseshift"]
     options, encoder = settings.method, settings.encoder
-    *earlier, last = (
-        in_prose(p.name) + (f" ({p.tokens:,} tokens)" if p.tokens else "") for p in run.periods
-    )
-    parts = [f"We compared {', '.join(earlier)} and {last} with senseshift {version}."]
-    if any(p.repeated_tokens for p in run.periods):
-        parts.append("A passage that was repeated within a period counted once in it.")
+    *earlier, last = map(_described, run.periods, _definitions(run))
+    study = f"In “{settings.naming.title}”, we" if settings.naming.title else "We"
+    parts = [f"{study} compared {', '.join(earlier)} and {last} with senseshift {version}."]
+    parts += _preparation(run) if run.trained else []
     if run.trained:
-        parts.append(_training(settings.training, options.seeds or 1, run.periods))
+        parts.append(_training(settings.training, options.seeds or 1, run))
     kinds = {"stable": "least changed", "all": "shared"}
     signals = ", ".join(map(str, options.signals or ()))
     kind = kinds.get(str(options.landmarks), "chosen")
@@ -59,6 +61,8 @@ def methods(run: Record, estimates: Mapping[str, Mapping[str, Any]]) -> tuple[st
     if run.verdict.tested:
         parts += _test(run, by_senses)
     parts.append(run.verdict.rule)
+    if options.only_targets:
+        parts.append(f"Only {len(settings.targets):,} words, named in advance, were listed.")
     if encoder.encoder and not by_senses:
         parts.append(
             f"The uses of selected words were also embedded with {encoder.encoder} (layer "
@@ -75,12 +79,56 @@ def methods(run: Record, estimates: Mapping[str, Mapping[str, Any]]) -> tuple[st
     return paragraph, [work for work in REFERENCES if f"({work.partition(',')[0]}" in paragraph]
 
 
+def _definitions(run: Record) -> list[str]:
+    """What the user's own names stand for."""
+    division = run.settings.division
+    if not run.settings.naming.period_names:
+        return [""] * len(run.periods)
+    if isinstance(division, Timeline) and division.every and not division.periods:
+        spans = [(p.first_year, (p.first_year or 0) + division.every - 1) for p in run.periods]
+        return [in_prose(str(years)) for years in parse_periods(spans)]
+    if division.periods:
+        return [in_prose(str(years)) for years in parse_periods(division.periods)]
+    groups = division.groups.split(",") if isinstance(division.groups, str) else division.groups
+    named = [f"{division.by} {group}" for group in groups or ()] or [s["name"] for s in run.inputs]
+    return named if len(named) == len(run.periods) else [""] * len(run.periods)
+
+
+def _described(period: MeasuredPeriod, definition: str) -> str:
+    facts = "; ".join(
+        filter(None, (definition, f"{period.tokens:,} tokens" if period.tokens else ""))
+    )
+    return in_prose(period.name) + f" ({facts})" * bool(facts)
+
+
+def _preparation(run: Record) -> list[str]:
+    reading = run.settings.reading
+    phrases = reading.phrases if isinstance(reading.phrases, list) else []
+    named, where = sum(phrase != AUTO for phrase in phrases), reading.where
+    if isinstance(where, Mapping):
+        where = "; ".join(f"{column}={values}" for column, values in where.items())
+    steps = {
+        f"Only documents with {where} were read.": where,
+        "Duplicate documents were left out.": reading.drop_duplicates,
+        "Words were reduced to lemmas by simplemma.": reading.lemmatize,
+        "The corpus's own lemmas were used.": reading.layer == "lemma",
+        "Words were told apart by their part of speech.": reading.pos,
+        "Historical letters were modernised.": reading.fold_historical,
+        f"Phrases from a list of {named:,} were joined into single words.": named,
+        "Phrases that were found by normalised PMI (Bouma 2009) were joined.": AUTO in phrases,
+        f"A passage that was repeated within a {run.noun} counted once in it.": any(
+            period.repeated_tokens for period in run.periods
+        ),
+    }
+    return [sentence for sentence, done in steps.items() if done]
+
+
 def _senses(run: Record) -> str:
     encoder, revision = run.settings.encoder, run.encoder.revision[:12] if run.encoder else ""
     return (
         f"A sample of each word's uses, spread over documents, was embedded with {encoder.encoder} "
         f"(revision {revision}, up to layer {encoder.encoder_layer}), and clustered into senses "
-        "without regard to the period (Ward 1963). The senses' shares have Wilson intervals with "
+        f"without regard to the {run.noun} (Ward 1963). Their shares have Wilson intervals with "
         "an effective number of uses (Korn and Graubard 1998). For the ranking, the encoder's "
         "votes were weighted by its skill at telling hidden words from their contexts, and words "
         "with thin evidence were held back."
@@ -90,7 +138,7 @@ def _senses(run: Record) -> str:
 def _test(run: Record, by_senses: bool) -> list[str]:
     options = run.settings.method
     within = f" within each {options.stratify}" if options.stratify else ""
-    search = ", searching for the best date anew each time" if len(run.periods) > 2 else ""
+    search = ", searching for the best cut anew each time" if len(run.periods) > 2 else ""
     tested = (
         "For words with several senses, the shift in shares"
         if by_senses
@@ -105,13 +153,18 @@ def _test(run: Record, by_senses: bool) -> list[str]:
     if run.verdict.bar is not None:
         test = "a score test for two proportions" if by_senses else "a jackknife"
         parts.append(f"Its size was tested against a bar by {test} over the same units.")
-        if options.unit:
-            parts.append(f"Any {options.unit} with text in all periods was permuted within itself.")
+    if (unit := options.unit) and run.verdict.units == f"documents of each {unit}":
+        parts.append(
+            f"The unit was the {unit}: all the documents that one has in a {run.noun} were "
+            f"permuted together, and one with text in all {run.noun}s was permuted within itself."
+        )
+    elif unit:
+        parts.append(f"In the intervals and the test of size, each {unit} counted once.")
     return parts
 
 
-def _training(training: Training, seeds: int, periods: Sequence[MeasuredPeriod]) -> str:
-    model, epochs = training.model, [p.epochs or training.epochs or 0 for p in periods]
+def _training(training: Training, seeds: int, run: Record) -> str:
+    model, epochs = training.model, [p.epochs or training.epochs or 0 for p in run.periods]
     facts = [f"{training.dim} dimensions", f"window {training.window}"]
     if model in WORD2VEC:
         facts.append(f"{training.negative} negative samples")
@@ -119,4 +172,5 @@ def _training(training: Training, seeds: int, periods: Sequence[MeasuredPeriod])
         facts.append(" to ".join(map(str, sorted({min(epochs), max(epochs)}))) + " epochs")
     facts += [f"minimum count {training.min_count}", f"seed {training.seed}"]
     averaged = f", averaged over {seeds} trainings" if seeds > 1 else ""
-    return f"Each period's vectors were made by {MODELS[model]}, with {', '.join(facts)}{averaged}."
+    made = f"{MODELS[model]}, with {', '.join(facts)}{averaged}"
+    return f"Each {run.noun}'s vectors were made by {made}."

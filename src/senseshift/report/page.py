@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from senseshift.analysis.results.findings import ranked
+from senseshift.analysis.results.findings import ranked, unflagged
 from senseshift.analysis.results.table import ALL_USES
 from senseshift.report.explainer import Explainer
 from senseshift.report.methods import methods
@@ -43,8 +43,9 @@ def _page(explainer: Explainer, data: Mapping[str, Any], first: tuple[str, str] 
     table, scored = findings.table, ranked(findings.table)
     script = assets(*SCRIPTS, *["live.js"] * live, "start.js")
     packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 3, mtime=0)
-    top = scored.filter("changed") if scored["changed"].any() else scored
-    unscored = table.sort(ALL_USES, descending=True, maintain_order=True)
+    shown = unflagged(scored, findings.record.settings.targets)
+    top = shown.filter("changed") if shown["changed"].any() else shown
+    unscored = unflagged(table).sort(ALL_USES, descending=True, maintain_order=True)
     targets = pl.col("word").is_in(findings.record.settings.targets)
     return render(
         "page",
@@ -52,9 +53,13 @@ def _page(explainer: Explainer, data: Mapping[str, Any], first: tuple[str, str] 
         live=live,
         scored=len(scored),
         changed=scored["changed"].sum(),
+        folded=len(scored) - len(shown),
+        folded_changed=len(scored.filter("changed")) - len(shown.filter("changed")),
+        marked=shown["changed"].any(),
         top=top["word"].head(TOP).to_list(),
         counted=bool(table["count_1"].count()),
         unscored={s: unscored.filter(status=s)["word"].to_list() for s in ("new", "lost")},
+        totals={s: len(table.filter(status=s)) for s in ("new", "lost")},
         targets=table.filter(targets)["word"].to_list(),
         labelled=data["labelled"],
         listed=LISTED,

@@ -31,19 +31,16 @@ def word_list(study: Study, room: float) -> dict[str, Any]:
         columns[name] = [value and float(format(value, form)) for value in columns[name]]
     if "change_period" in scored.columns:
         columns["change_period"] = [p and run.labels.index(p) for p in scored["change_period"]]
-    signal = (
-        "cos"
-        if not run.verdict.tested
-        else "effect"
-        if run.verdict.measure == "senses"
-        else "usage"
-    )
+    signal = plotted_signal(findings)
     return {
         "words": every["word"].to_list(),
         "unlisted": len(scored) + len(others) - len(every),
         "status": every["status"].to_list(),
         "counts": [column.to_list() for column in every.select(COUNTS)],
         "columns": columns,
+        "flags": every.get_column("flags", default=pl.Series([])).to_list(),
+        "reasons": wording.FLAGS,
+        "targets": run.settings.targets,
         "statuses": wording.statuses(run.names, run.noun),
         "periods": list(map(in_prose, run.names)),
         "tested": run.verdict.tested,
@@ -53,6 +50,11 @@ def word_list(study: Study, room: float) -> dict[str, Any]:
         "band": _band(findings, scored, signal),
         "pair": _pair(findings, scored["word"].head(20)),
     }
+
+
+def plotted_signal(findings: Findings) -> str:
+    verdict = findings.record.verdict
+    return "cos" if not verdict.tested else "effect" if verdict.measure == "senses" else "usage"
 
 
 def _band(findings: Findings, scored: pl.DataFrame, signal: str) -> list[tuple[float, ...]]:

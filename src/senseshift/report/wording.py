@@ -13,10 +13,19 @@ SIGNALS = {
     "cos": "how far its aligned vector moved",
     "map": "how its first neighbours moved from it",
     "centroid": "how far its neighbourhood moved",
-    "freq": "how much its frequency rose",
+    "freq": "how far its frequency moved",
     "encoder_matched": "encoder: uses matched one to one",
     "encoder_pairwise": "encoder: all pairs of uses",
     "encoder_means": "encoder: the mean uses",
+}
+FLAGS = {
+    "name": "mostly written with a capital inside a sentence, on one side or on both",
+    "abbreviation": "mostly written with a stop, or in capitals",
+    "number": "a numeral",
+    "heading": "mostly found in headings, or in lines of capitals",
+    "spelling": "one side's spelling of another word, or a scanning error for it",
+    "few_sources": "on one side, its uses come mostly from one or two documents",
+    "grammar": "its word class or inflection shifted",
 }
 FORMATS = {"score": ".3f", "encoder_score": ".3f", "effect": ".2f", "q_value": ".2g"}
 """Each figure is rounded in one way, wherever it is shown."""
@@ -29,6 +38,30 @@ def figure(row: Mapping[str, Any], name: str, end: str = "") -> str:
 def effect(row: Mapping[str, Any]) -> str:
     value, low, high = (figure(row, "effect", end) for end in ("", "_low", "_high"))
     return f"effect {value} (95% interval {low} to {high})"
+
+
+def flagged(flags: str) -> str:
+    reasons = (f"{flag.replace('_', ' ')} ({FLAGS.get(flag, '')})" for flag in flags.split(","))
+    return f"Flagged: {'; '.join(reasons)}."
+
+
+def survival(found: Mapping[str, Any]) -> str:
+    """Whether a change outlasts the loss of any one author, say."""
+    column, without = found["column"], found["without"]
+    if found["survives"] is None and not without:
+        return f"No change is clear enough here to ask whether one {column} accounts for it."
+    left = min((w for w in without if w["left"] is not None), key=lambda w: w["left"], default=None)
+    least = (
+        left and f"{left['left']:.0%} of its size is left without {left['value'] or 'the blanks'}"
+    )
+    if found["survives"]:
+        return f"The change survives leaving out any one {column}. At worst, {least}."
+    if found["survives"] is False:
+        return f"The change rests on one {column}: only {least}."
+    needed = ", ".join(w["value"] or "the blanks" for w in without if not w["clear"])
+    return (
+        f"It cannot be told whether the change survives: too little text is left without {needed}."
+    )
 
 
 def statuses(names: Sequence[str], noun: str) -> dict[str, tuple[str, str]]:
@@ -112,18 +145,22 @@ def shift(word: Mapping[str, Any]) -> str:
 def labelled(labels: Mapping[str, Any], periods: Sequence[Mapping[str, Any]]) -> list[str]:
     """By the researcher's senses: the sentence to cite, the effect, and what they rest on."""
     senses, cut = labels["senses"], labels["cut"]
-    said = [_growth(senses, periods)] if len(senses) > 1 else []
+    shared = len(senses) > 1 and any(share is not None for share in senses[0]["shares"])
+    said = [_growth(senses, periods)] if shared else []
     if labels["effect"] is not None:
         sides = f", with {in_prose(periods[cut]['name'])} first on the far side" * (
             len(periods) > 2
         )
         said.append(f"By your senses, the {effect(labels).replace(' ', ' is ', 1)}{sides}.")
+    noisy = zip(labels["noise_shares"], periods, strict=True)
+    if noise := [f"{share:.0%} {during(p['name'])}" for share, p in noisy if share >= 0.005]:
+        said.append(f"Left out as noise: {', '.join(noise)}.")
     return [" ".join(said), _basis(labels)]
 
 
 def _basis(labels: Mapping[str, Any]) -> str:
     if not labels["labelled"]:
-        said = "The machine's senses under your names: the intervals do not allow for its mistakes."
+        said = "No use is tagged, so the intervals do not allow for the machine's mistakes."
     else:
         reader = labels["encoder"] or "the words around each use"
         said = (
@@ -171,6 +208,7 @@ def during(label: str) -> str:
 
 def date(word: Mapping[str, Any], span: str = "95% range ") -> str:
     """A marked word's change point, and its range where that is wider."""
-    name = "change_period" if word["change_point"] is None else "change_point"
+    ranged = in_prose(word["change_period"]) != word["change_period"]  # else the user's own name
+    name = "change_point" if ranged and word["change_point"] is not None else "change_period"
     when, low, high = (word.get(name + end) for end in ("", "_low", "_high"))
     return f"{when}" + f" ({span}{low} to {high})" * (low != high)

@@ -28,6 +28,8 @@ class FolderKind:
     name: str
     manifest: str
     version: int
+    drawn: tuple[str, ...] = ()
+    """Files that other commands draw from the content, and that go when it changes."""
 
     @property
     def tag(self) -> str:
@@ -90,6 +92,10 @@ class FolderKind:
     def read(self, folder: Path) -> Iterator[tuple[dict[str, Any], list[str]]]:
         """Yield the record and the files' names. A failure in the block is reported as damage."""
         if not self.describes(folder):
+            if self is SPACE and RESULT.describes(folder):
+                raise InputError(f"{folder} is a result. Name one of its spaces: {folder}/spaces/1")
+            if self is RESULT and SPACE.describes(folder):
+                raise InputError(f"{folder} is a space, and not a result of compare or timeline.")
             if self.owns(folder) and not (folder / self.manifest).exists():
                 raise InputError(f"The run in {folder} has not finished. Run its command again.")
             fault = f"has no readable {self.manifest}" if folder.is_dir() else "is not a folder"
@@ -129,7 +135,8 @@ class FolderKind:
         """Move complete files into place. If this is cut short, the next claim finishes it."""
         ready = folder / _READY
         if new := _read_json(ready / self.manifest):
-            old = _read_json(folder / self.manifest).get("files", {})
+            before = _read_json(folder / self.manifest)
+            old = [*before.get("files", {}), *self.drawn * (before != new)]
             for path in list(folder.iterdir()):
                 outdated = path.name in old and path.name not in new["files"]
                 if outdated or (path.is_dir() and (ready / path.name).exists()):
@@ -139,7 +146,7 @@ class FolderKind:
         shutil.rmtree(ready, ignore_errors=True)
 
 
-RESULT = FolderKind("result", "run.json", 1)
+RESULT = FolderKind("result", "run.json", 1, ("landmarks.png",))
 SPACE = FolderKind("space", "space.json", 1)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from senseshift.corpus.formats.tables import find_column
+from senseshift.study.survival import survival
 from senseshift.study.texts.whole import WholeText
 from senseshift.study.word import Word
 
@@ -40,6 +41,7 @@ def breakdown(word: Word, name: str) -> dict[str, Any]:
         "senses": names,
         "labelled": bool(word.labels),
         "whole": text.lack is None,
+        **survival(word, values),
         "rows": counts.select(
             "value",
             pl.col("period").replace_strict(dict(enumerate(record.labels)), return_dtype=pl.String),

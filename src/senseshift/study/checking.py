@@ -31,8 +31,11 @@ def checked(rows: Iterable[tuple[str, Label]], find: Callable[[str], Word]) -> l
         _check_tags(word, [(place, label) for place, label in own if label.use])
         done = list(word.labels)
         for place, label in own:
-            was = label.was and _sense_to_rename(word, done, label.was, place)
-            done.append(label._replace(word=word.text, was=was))
+            if label.was:
+                (label,) = word.machine.recognised([label])
+                was = _sense_to_rename(word, done, label.was, place)
+                label = label._replace(was=was, examples=word.machine.examples(was))
+            done.append(label._replace(word=word.text, notes=label.notes * bool(label.step)))
         labels += done[len(word.labels) :]
     return labels
 
@@ -61,9 +64,10 @@ def _check_tags(word: Word, tags: list[tuple[str, Label]]) -> None:
 
 
 def _sense_to_rename(word: Word, done: list[Label], typed: str, place: str) -> str:
-    senses = replay(done, word.machine.names)
+    senses = replay(word.machine.recognised(done), word.machine.names)
     if name := senses.named(typed):
         return name
-    if typed.isdecimal() and int(typed) < len(senses.proposed):
-        return senses.proposed[int(typed)]
+    for number, first_name in enumerate(word.machine.names):
+        if fold(typed) in (fold(first_name), str(number)):
+            return senses.proposed[number]
     raise InputError(f"{place}: {word.text!r} has no sense {typed!r}, but {listing(senses.names)}.")

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from senseshift.analysis.results.findings import Findings
 from senseshift.change.senses.spreading import Classifier, learn
 from senseshift.runtime.arrays import Floats, Ints
+from senseshift.study.labels.table import Label
 from senseshift.study.texts.interface import Uses
 
-SLICE_USES = 1 << 16
+SLICE_USES, EXAMPLES, AGREEING = 1 << 16, 10, 0.75
 
 
 def context_vectors(findings: Findings, uses: Uses, rows: Ints) -> Floats:
@@ -46,6 +48,22 @@ class Proposal:
                 context_vectors(self.findings, self.uses, rows[some])
             )
         return senses
+
+    def examples(self, name: str) -> str:
+        """Ids of some of a sense's uses, by which a later run can know it under another name."""
+        rows = self.rows[np.array([own == name for own in self.names])[self.senses]]
+        return " ".join(self.uses.ids(rows[:: 1 + len(rows) // EXAMPLES]))
+
+    def recognised(self, labels: Sequence[Label]) -> list[Label]:
+        """With the senses of an earlier run called as here, where most of their examples agree."""
+        found = list(labels)
+        for number, label in enumerate(labels):
+            if label.examples and self.found and label.was not in self.names:
+                rows = self.uses.find(pl.Series(label.examples.split()))
+                votes = np.bincount(self.of(rows[rows >= 0]), minlength=1)
+                if votes.max() >= max(AGREEING * votes.sum(), 2):
+                    found[number] = label._replace(was=self.names[int(votes.argmax())])
+        return found
 
     @cached_property
     def _guess(self) -> Classifier:

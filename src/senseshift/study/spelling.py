@@ -3,9 +3,11 @@
 import polars as pl
 
 from senseshift.analysis.results.findings import Findings
-from senseshift.corpus.text.tokenizer import normalize, split_words
+from senseshift.corpus.text.tokenizer import normalize, words_in
 from senseshift.runtime.errors import InputError
 from senseshift.spaces.space import suggest
+
+LONGEST = 8
 
 
 def spelling(findings: Findings, word: str) -> str | None:
@@ -23,9 +25,20 @@ def find_word(findings: Findings, word: str) -> str:
 
 
 def find_phrase(findings: Findings, text: str) -> tuple[str, ...]:
-    """One word, or several that are each in the corpus."""
+    """One word, or several that are each in the corpus. Those that the run joined are one."""
     if (spelled := spelling(findings, text)) is not None:
         return (spelled,)
     reading = findings.record.settings.reading
-    words = text.split() if isinstance(reading.tokenizer, str) else split_words(text, reading).words
-    return tuple(find_word(findings, word) for word in words or [text])
+    rest, words = words_in(text, reading) or [text], []
+    while rest:
+        longer = (
+            size for size in range(min(len(rest), LONGEST), 1, -1) if _term(findings, rest[:size])
+        )
+        size = next(longer, 1)
+        words.append(_term(findings, rest[:size]) or find_word(findings, rest[0]))
+        rest = rest[size:]
+    return tuple(words)
+
+
+def _term(findings: Findings, words: list[str]) -> str | None:
+    return spelling(findings, " ".join(words)) or spelling(findings, "-".join(words))

@@ -36,7 +36,7 @@ class Study:
     ) -> None:  # fmt: skip
         self.findings, self.places, self.corpus, self.progress = findings, places, corpus, progress
         self.saved, self.folder = folder is not None, folder or Path(self._temporary.name)
-        self.labels = Labels(self.folder, findings.record, self._estimate)
+        self.labels = Labels(self.folder, findings.record, self._spell, self._estimate)
         self.reader = Reader(findings, places)
         self._machine = lru_cache(REMEMBERED_WORDS)(self._propose)
         self._word = lru_cache(REMEMBERED_WORDS)(self._with_labels)
@@ -73,6 +73,12 @@ class Study:
             moved.keep_text(text.path)
         moved.labels.take_over(self.labels)
         return moved
+
+    def _spell(self, typed: str) -> str:
+        try:
+            return " ".join(find_phrase(self.findings, typed))
+        except InputError:
+            return typed
 
     def _propose(self, words: tuple[str, ...]) -> Proposal:
         return machine_proposal(self.findings, " ".join(words), self.text.uses(words))

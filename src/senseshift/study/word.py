@@ -34,7 +34,7 @@ class Word:
 
     @cached_property
     def senses(self) -> Senses:
-        return replay(self.labels, self.machine.names)
+        return replay(self.machine.recognised(self.labels), self.machine.names)
 
     @cached_property
     def estimate(self) -> Estimate | None:

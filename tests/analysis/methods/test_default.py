@@ -70,7 +70,7 @@ def test_a_shift_of_genre_is_no_change_with_stratify():
     table = toy.table().with_columns(text=pl.Series(texts), genre=pl.Series(genres))
     assert "mouse" in changed(compare(table, **ERAS))
     assert "mouse" not in changed(compare(table, **ERAS, stratify="genre"))
-    with pytest.raises(InputError, match="No value of 'era' occurs in two periods"):
+    with pytest.raises(InputError, match="No value of 'era' occurs in two groups"):
         compare(table, **ERAS, stratify="era")
 
 

@@ -147,8 +147,8 @@ def test_reprints_count_once():
     assert (changed(once), "cow" in changed(each)) == ([], True)
     assert row(once, "cow")["count_2"] == row(each, "cow")["count_2"]
     assert once.run["periods"][1]["tokens"] == each.run["periods"][1]["tokens"]
-    assert "comes 10 times" in warning(once, "repeat earlier passages")
-    assert not warning(each, "repeat earlier passages")
+    assert "comes 10 times" in warning(once, "repeat other passages")
+    assert not warning(each, "repeat other passages")
 
 
 def test_a_footer_is_shown_once_and_keeps_its_counts(tmp_path):
@@ -209,7 +209,7 @@ def test_a_new_mix_of_genres_is_named_first(run, tmp_path):
         tmp_path / "out",
     ]
     first = run("compare", *flags).out.splitlines()[0]
-    assert first.startswith("The periods differ in subject") and first.endswith("--stratify genre.")
+    assert first.startswith("The groups differ in subject") and first.endswith("--stratify genre.")
     assert (
         "--stratify genre"
         in (tmp_path / "out/report.html").read_text("utf-8").partition("A word is marked")[0]

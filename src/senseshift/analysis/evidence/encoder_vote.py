@@ -53,9 +53,7 @@ def chosen_words(table: pl.DataFrame, settings: Settings) -> list[str]:
         scored.filter(scored.is_in(targets)) if targets else scored[: settings.method.candidates]
     )
     if words.is_empty():
-        raise InputError(
-            "No target has uses in two periods, so the encoder has nothing to compare."
-        )
+        raise InputError("No target has a score, so the encoder has nothing to compare.")
     return words.to_list()
 
 

@@ -7,6 +7,7 @@ from itertools import compress
 import polars as pl
 
 from senseshift.analysis.inputs.opening import Inputs, check_period_count
+from senseshift.analysis.inputs.plan import Plan
 from senseshift.analysis.inputs.reading import read_corpus
 from senseshift.analysis.inputs.repeats import without_repeats
 from senseshift.analysis.results.record import Period
@@ -28,8 +29,8 @@ class Periods:
     spaces: Sequence[Space] = ()
 
 
-def read_periods(inputs: Inputs, targets: Sequence[str], runtime: Runtime) -> Periods:
-    settings, labels = inputs.settings, source_labels(inputs.sources)
+def read_periods(inputs: Inputs, plan: Plan, runtime: Runtime) -> Periods:
+    settings, targets, labels = plan.settings, plan.targets, source_labels(inputs.sources)
     if spaces := inputs.spaces:
         names = period_names(settings.naming.period_names, len(spaces)) or labels
         each = [
@@ -44,7 +45,7 @@ def read_periods(inputs: Inputs, targets: Sequence[str], runtime: Runtime) -> Pe
     if names := period_names(settings.naming.period_names, len(parts)):
         parts = [replace(p, label=name, key=None) for p, name in zip(parts, names, strict=True)]
     years = [part.first_year for part in parts if part.first_year is not None]
-    if len(parts) > 2 and years != sorted(years):
+    if len(parts) > 2 and settings.division.groups is None and years != sorted(years):
         note("The periods are not in order of time. A timeline takes them as they are given.")
     return periods_of(parts, without_repeats(parts, settings, runtime))
 

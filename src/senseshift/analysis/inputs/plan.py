@@ -8,6 +8,7 @@ from typing import Any
 from senseshift.analysis.results.table import RESERVED_COLUMNS
 from senseshift.change.signals import Signal
 from senseshift.corpus.formats.wordlists import read_words
+from senseshift.corpus.phrases.listing import with_phrases
 from senseshift.options.method import Measuring
 from senseshift.options.reading import Reading
 from senseshift.options.settings import Settings
@@ -51,6 +52,7 @@ def make_plan(settings: Settings, built_in: Collection[str], **defaults: Any) ->
     targets = [] if options.targets is None else read_words(options.targets, reading)
     landmarks = _landmarks(options.landmarks, reading)
     voters = choose_voters(options.signals, built_in)
+    settings = replace(settings, reading=with_phrases(reading, targets))
     return Plan(settings, targets, landmarks, options.threshold, *voters)
 
 

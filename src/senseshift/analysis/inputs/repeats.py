@@ -64,8 +64,8 @@ def _note_repeats(parts: Sequence[Part], found: Sequence[Ints], quoting: bool) -
     quotation = f': "{words}{" …" * bool(size > QUOTED_TOKENS)}"' if quoting else ""
     source = cite(corpus, np.array([document]), None)["source" if quoting else "name"][0]
     note(
-        f"{sizes.sum():,} tokens repeat earlier passages of their period, up to "
+        f"{sizes.sum():,} tokens repeat other passages of their {parts[0].noun}, up to "
         f"{most:.1%} in {max(shares, key=shares.__getitem__)!r}. Each passage counts once in a "
-        f"period, unless you give --keep-repeats. The commonest comes {times:,} times, as in "
-        f"{source!r}{quotation}."
+        f"{parts[0].noun}, unless you give --keep-repeats. The commonest comes {times:,} times, "
+        f"as in {source!r}{quotation}."
     )

@@ -44,7 +44,7 @@ def measure(periods: Periods, plan: Plan, runtime: Runtime) -> Measured:
     design = design_of(periods, plan)
     scan, roles = scan_usage(periods, design, plan, runtime), design.roles
     tests = scan.tests
-    changed, verdict = judge(tests, roles, plan.threshold, design.unit_name, "usage")
+    changed, verdict = judge(tests, roles, plan, design.unit_name, "usage")
     voted = vote_at_cuts(
         scan.aligned, roles.words, roles.reference, tests.cuts, {"usage": tests.sizes.excess},
         lambda values: vote(values, values[roles.reference]), plan, runtime.workers,
@@ -63,7 +63,7 @@ def measure(periods: Periods, plan: Plan, runtime: Runtime) -> Measured:
         landmark_count=scan.landmark_count,
         verdict=verdict,
         settings=plan.settled(design.training, signals=list(voted.votes), seeds=design.seeds),
-        subjects=compare_subjects(scan.uses, plan.settings.method, design.training.seed, RISK),
+        subjects=compare_subjects(scan.uses, plan.settings, design.training.seed, RISK),
         drift=scan.drift,
         epochs=scan.epochs,
         pooled=scan.pooled,

@@ -75,7 +75,7 @@ def measure(periods: Periods, plan: Plan, runtime: Runtime) -> Measured:
     # Senses are found blind to the period, so the words that have one can leave the correction.
     divided = replace(roles, family=roles.family & (uses.sense_counts > 1))
     tests = run_tests(uses, divided, np.zeros((len(parts), MOST_SENSES), np.float32), seed, workers)
-    changed, verdict = judge(tests, divided, plan.threshold, design.unit_name, "senses")
+    changed, verdict = judge(tests, divided, plan, design.unit_name, "senses")
     figures = figures_of(tests, roles)
 
     # An encoder is weak on senses that it never saw, so the corpus's own vectors vote too.
@@ -101,7 +101,7 @@ def measure(periods: Periods, plan: Plan, runtime: Runtime) -> Measured:
         landmark_count=scan.landmark_count,
         verdict=verdict,
         settings=plan.settled(design.training, signals=list(voted.votes), seeds=design.seeds),
-        subjects=compare_subjects(scan.uses, settings.method, seed, RISK),
+        subjects=compare_subjects(scan.uses, settings, seed, RISK),
         drift=scan.drift,
         epochs=scan.epochs,
         pooled=scan.pooled,

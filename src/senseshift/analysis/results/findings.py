@@ -108,7 +108,15 @@ def ranked(table: pl.DataFrame) -> pl.DataFrame:
     return scored.sort("encoder_score", descending=True, nulls_last=True, maintain_order=True)
 
 
+def unflagged(table: pl.DataFrame, targets: Sequence[str] = ()) -> pl.DataFrame:
+    """The words that are not folded away. A target never is, and an older result has no flags."""
+    if "flags" not in table.columns:
+        return table
+    return table.filter((pl.col("flags") == "") | pl.col("word").is_in(list(targets)))
+
+
 def featured_words(table: pl.DataFrame, settings: Settings, periods: int) -> list[str]:
     """The words whose evidence is shown in full: the top of the ranking, and all targets."""
-    top = ranked(table)["word"].head(min(FEATURED, FEATURED_PERIODS // periods))
+    count, scored = min(FEATURED, FEATURED_PERIODS // periods), ranked(table)
+    top = [*unflagged(scored)["word"].head(count), *scored["word"].head(count // 6)]
     return list(dict.fromkeys([*top, *settings.targets]))

@@ -16,7 +16,7 @@ LEADING_COLUMNS = ("word", "rank", "score", "changed", "status", "tested")
 TEST_COLUMNS = ("p_value", "q_value", "effect", "effect_low", "effect_high")
 RESERVED_COLUMNS = (
     *LEADING_COLUMNS,
-    *("count_1", "count_2", "documents_1", "documents_2", "encoder_score", "noise"),
+    *("count_1", "count_2", "documents_1", "documents_2", "encoder_score", "noise", "flags"),
     *CONTEXTUAL,
     *("change_point", "change_period", "shape", "cut", "control_effect", "control_percentile"),
     *("change_point_low", "change_point_high", "change_period_low", "change_period_high"),

@@ -12,6 +12,7 @@ FEW_TOKENS, LOPSIDED, LITTLE_SHARED, BREAK = 100_000, 8, 0.7, 3
 
 
 def note_doubts(parts: Sequence[Part], scored_ids: Ints, drift: Sequence[float | None]) -> None:
+    differ = f"The {parts[0].noun}s differ in"
     if small := [part.label for part in parts if part.token_count < FEW_TOKENS]:
         note(
             f"Under {FEW_TOKENS:,} tokens in {listing(small)}: "
@@ -21,7 +22,7 @@ def note_doubts(parts: Sequence[Part], scored_ids: Ints, drift: Sequence[float |
     least, *_, most = sorted(parts, key=lambda part: part.token_count)
     if (ratio := most.token_count / least.token_count) > LOPSIDED:
         note(
-            f"The periods differ in size: {most.label} has {ratio:.0f} times the text of "
+            f"{differ} size: {most.label} has {ratio:.0f} times the text of "
             f"{least.label}. Senses that are missing from the smaller one may be missing by chance."
         )
 
@@ -29,7 +30,7 @@ def note_doubts(parts: Sequence[Part], scored_ids: Ints, drift: Sequence[float |
     least, *_, most = sorted(parts, key=lengths.__getitem__)
     if (ratio := lengths[most] / lengths[least]) > LOPSIDED and most.text_count > 1:
         note(
-            f"The periods differ in kind: documents are {ratio:.0f} times as long in {most.label} "
+            f"{differ} kind: documents are {ratio:.0f} times as long in {most.label} "
             f"as in {least.label}."
         )
 
@@ -37,14 +38,14 @@ def note_doubts(parts: Sequence[Part], scored_ids: Ints, drift: Sequence[float |
         p.label for p in parts if p.counts[scored_ids].sum() < LITTLE_SHARED * p.token_count
     ]:
         note(
-            f"The periods differ in kind: shared words make up under {LITTLE_SHARED:.0%} of the "
+            f"{differ} kind: shared words make up under {LITTLE_SHARED:.0%} of the "
             f"text of {listing(foreign)}. Check the language, the spelling and the scanning."
         )
 
     steps = np.array(drift[1:], float)
     if len(steps) > 2 and steps.max() > max(BREAK * np.median(steps), 0.002):
         note(
-            f"All words move at once at {parts[int(steps.argmax()) + 1].label}, as after a "
+            f"All words move at once at {parts[int(steps.argmax()) + 1].label}, as at a "
             "break in genre, spelling or scanning. The common move is taken out, but be wary of "
-            "changes dated there."
+            "changes found there."
         )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from senseshift.analysis.inputs.plan import Plan
 from senseshift.analysis.results.record import Verdict
 from senseshift.analysis.results.table import TEST_COLUMNS
 from senseshift.analysis.uses.roles import Roles
@@ -18,20 +19,21 @@ CLAIMS = {
         "meaning. A word is marked as changed if its contexts differ"
     ),
     "senses": (
-        "The effect is the share of a word's uses that would have to change sense for the periods "
+        "The effect is the share of a word's uses that would have to change sense for the {noun}s "
         "to be alike. A word is marked as changed if the shares of its senses differ"
     ),
 }
 
 
 def judge(
-    tests: Tests, roles: Roles, threshold: float, units: str, measure: str
+    tests: Tests, roles: Roles, plan: Plan, units: str, measure: str
 ) -> tuple[Bools, Verdict]:
+    threshold, noun = plan.threshold, plan.settings.division.noun
     if np.isnan(tests.p).all():
         rule = (
             f"No word could be tested, so none is marked. A test needs the word in {FEWEST_UNITS} "
             f"units ({units}) on each side, within strata that span both. Give more documents or "
-            "wider periods, or leave out --unit or --stratify."
+            f"wider {noun}s, or leave out --unit or --stratify."
         )
         note(rule)
         return np.zeros(len(tests.p), bool), Verdict(rule, units=units, measure=measure)
@@ -44,7 +46,7 @@ def judge(
     of = "that of the median word" if typical >= floor else f"a floor of {floor}"
     among = " among the targets" * bool(roles.controls)
     rule = (
-        f"{CLAIMS[measure]} between the periods more than when "
+        f"{CLAIMS[measure].format(noun=noun)} between the {noun}s more than when "
         f"the {units} are permuted, and its effect is shown to be above {bar:.3g}, which is "
         f"{threshold:g} times {of} (false discovery rate {LEVEL:.0%}{among})."
     )

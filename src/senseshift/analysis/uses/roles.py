@@ -44,7 +44,7 @@ def assign_roles(
     if not only_targets:
         return Roles(words, regular, np.ones_like(regular), regular, regular, {})
     if not (listed := np.isin(ids, named)).any():
-        raise InputError("No target has uses in two periods. Check their spelling and the periods.")
+        raise InputError(f"No target has uses in two {parts[0].noun}s. Check their spelling.")
     reference = regular & (np.arange(len(ids)) % (1 + regular.sum() // REFERENCE_WORDS) == 0)
     controls = _controls(everything.counts[ids], listed, regular, CONTROLS)
     return Roles(words, regular, listed, listed, reference, controls)
@@ -55,7 +55,7 @@ def with_few_references(roles: Roles, parts: Sequence[Part]) -> Roles:
     reference, regular = np.zeros_like(roles.regular), np.flatnonzero(roles.regular)
     if not len(regular):
         raise InputError(
-            "No word has --min-count uses in two periods. Lower it, or give more text."
+            f"No word has --min-count uses in two {parts[0].noun}s. Lower it, or give more text."
         )
     reference[calibrating(regular)] = True
     if not roles.controls:

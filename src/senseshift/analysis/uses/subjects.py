@@ -13,7 +13,7 @@ from senseshift.change.inference.permutation import permute
 from senseshift.change.inference.samples import FEWEST_UNITS, Sample, by_unit, runs
 from senseshift.change.inference.significance import ENOUGH
 from senseshift.corpus.occurrences import random_keys
-from senseshift.options.method import Measuring
+from senseshift.options.settings import Settings
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.errors import note
 from senseshift.spaces.algebra.nearest import unit_rows
@@ -23,7 +23,7 @@ DRAWS, RARE, FAR = 1999, 0.002, 2
 """Periods differ if p is this small, and they lie this many times as far apart as random halves."""
 
 
-def compare_subjects(uses: UseVectors, options: Measuring, seed: int, risk: str) -> Subjects | None:
+def compare_subjects(uses: UseVectors, settings: Settings, seed: int, risk: str) -> Subjects | None:
     """None where there are too few units to say. `risk` is what a difference means for a word."""
     sample, documents = _unit_vectors(uses, seed)
     if not len(cuts := (free := sample.exchangeable()).cuts(FEWEST_UNITS)):
@@ -33,18 +33,18 @@ def compare_subjects(uses: UseVectors, options: Measuring, seed: int, risk: str)
     ratio, p = whole[0] / max(whole[2], 1e-9), (found.exceeding + 1) / (found.draws + 1)
     if p > RARE or ratio < FAR:
         return Subjects(float(ratio), p, None, None)
-    columns = [] if options.stratify else uses.corpus.metadata.get_columns()
+    columns = [] if settings.method.stratify else uses.corpus.metadata.get_columns()
     left = {c.name: _unexplained(sample, c[documents], found.cut, whole) for c in columns}
     name = min((name for name in left if left[name] <= 0.5), key=left.__getitem__, default=None)
     remedy = (
         f"The column {name!r} explains most of it: give --stratify {shlex.quote(name)}."
         if name
         else "Compare like with like, by --stratify or --where on a column of genres, and read a "
-        "word's sentences before you cite it."
+        "word's sentences to be sure."
     )
     caution = (
-        f"The periods differ in subject or style: their documents lie {ratio:,.0f} times as far "
-        f"apart as random halves do. {risk} {remedy}"
+        f"The {settings.division.noun}s differ in subject or style: their documents lie "
+        f"{ratio:,.0f} times as far apart as random halves do. {risk} {remedy}"
     )
     note(caution)
     return Subjects(float(ratio), p, name, caution)

@@ -6,7 +6,7 @@ from math import comb
 import numpy as np
 import polars as pl
 
-from senseshift.change.inference.samples import FEWEST_UNITS
+from senseshift.change.inference.samples import FEWEST_UNITS, runs
 from senseshift.corpus.encoded import Part
 from senseshift.corpus.occurrences import Units
 from senseshift.corpus.periods import column
@@ -30,8 +30,12 @@ def make_units(parts: Sequence[Part], options: Measuring) -> tuple[Units, str]:
             f"blocks of about {_block_size(parts):,} adjacent tokens stand in for them. If the "
             "sentences were shuffled, the p-values are too small."
         )
-    name = f"documents of each {unit}" if unit else "blocks of text" if undivided else "documents"
-    units = _units(parts, undivided, unit, options.stratify)
+    units, name = _units(parts, undivided, unit, options.stratify), "documents"
+    if unit:
+        single = runs(units.owners, units.periods)[-1] + 1 < len(units.owners)
+        name = f"documents within each {unit}" if single else f"documents of each {unit}"
+    elif undivided:
+        name = "blocks of text"
     _note_too_few(parts, np.bincount(units.periods, minlength=len(parts)), name)
     _note_largest(parts, units, options)
     return units, name
@@ -79,7 +83,8 @@ def _note_largest(parts: Sequence[Part], units: Units, options: Measuring) -> No
             found.append(f"{share:.0%} of {parts[period].label} ({name or corpus.names[document]})")
     if found:
         note(
-            f"One {options.unit or 'document'} holds much of a period: {'; '.join(found[:5])}"
+            f"One {options.unit or 'document'} holds much of a {parts[0].noun}: "
+            f"{'; '.join(found[:5])}"
             f"{'; …' * (len(found) > 5)}. Its habits weigh on the vectors and the ranking. Check "
             "a word's sources, or leave it out with --where."
         )
@@ -121,8 +126,8 @@ def _units(
     if few := FEWEST_UNITS <= owners < FEW_OWNERS and spans.select(spanning.any()).item():
         note(
             f"{unit!r} has only {owners} values, so single documents are permuted within one that "
-            "spans the periods. A p-value then speaks of these alone; the interval and the verdict "
-            "still count each of them once."
+            f"spans the {parts[0].noun}s. A p-value then speaks of these alone; the interval and "
+            "the verdict still count each of them once."
         )
     spans = spans.with_columns(pl.col("stratum").fill_null("").rank("dense"))
     if unit and stratify:
@@ -132,8 +137,8 @@ def _units(
     each = spans.unique("unit", keep="first", maintain_order=True)
     if stratify and each.group_by("stratum").agg(pl.col("period").n_unique())["period"].max() == 1:
         raise InputError(
-            f"No value of {stratify!r} occurs in two periods, so nothing can be permuted within "
-            "one. Give --stratify a column that cuts across the periods, such as genre."
+            f"No value of {stratify!r} occurs in two {parts[0].noun}s, so nothing can be permuted "
+            "within one. Give --stratify a column that cuts across them, such as genre."
         )
     arrays = spans.select("start", "end", "unit"), each["period"], each["stratum"], each["owner"]
     return Units(*(np.array(values.to_numpy(), np.int64, order="C") for values in arrays))
@@ -153,8 +158,8 @@ def _in_one_stratum(spans: pl.DataFrame, unit: str, stratify: str) -> pl.DataFra
     stays = (own := commonest("owner")) == commonest("owner", "period")
     if moved := spans["document"].filter(~stays).n_unique():
         note(
-            f"The test leaves out {moved:,} documents, from periods in which their {unit} wrote "
-            f"mainly in another {stratify} than usual."
+            f"The test leaves out {moved:,} documents, from where their {unit} wrote mainly in "
+            f"another {stratify} than usual."
         )
     return spans.with_columns(own).filter(stays)
 

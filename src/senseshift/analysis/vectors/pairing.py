@@ -18,7 +18,7 @@ from senseshift.spaces.space import Space
 def count_landmarks(landmarks: Landmarks, shared: Collection[str]) -> int:
     if not shared:
         raise InputError(
-            "The periods have no shared words. Check that they are in one language and "
+            "The texts have no shared words. Check that they are in one language and "
             "spelling, or lower --min-count."
         )
     if isinstance(landmarks, list):

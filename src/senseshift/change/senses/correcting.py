@@ -66,7 +66,7 @@ class Tagged:
         # The data chose which senses rose, so the lower end is corrected for the other choices.
         doubt = -ndtri(0.025 / 2.0 ** max(len(order) - 2, 0)) / Z
         effect, low, high = float(rises[rises > 0].sum()), 0.0, 0.0
-        for count in range(1, len(order) + 1):
+        for count in range(len(order) + 1):  # with none, it is a sense that no tag has shown yet
             senses = np.isin(np.arange(len(rises)), order[:count])
             then, now = self.share(senses, ~later), self.share(senses, later)
             assert then and now
@@ -74,6 +74,11 @@ class Tagged:
             low = max(low, rise - doubt * np.hypot(now[0] - now[1], then[2] - then[0]))
             high = max(high, rise + np.hypot(now[2] - now[0], then[0] - then[1]))
         return min(effect, 1), float(low), min(float(high), 1)
+
+    @property
+    def noise(self) -> Floats:
+        """Its share of each period's uses."""
+        return np.asarray(_rates(self.totals) @ ~self.meant)
 
     @cached_property
     def untagged(self) -> Ints:

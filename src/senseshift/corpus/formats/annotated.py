@@ -62,7 +62,8 @@ class _Chooser:
     def sentence(self, text: str, tokens: Sequence[Token]) -> Sentence:
         if not self.reading.pretokenized:  # punctuation is no word here, as in plain text
             tokens = [token for token in tokens if any(map(str.isalnum, token.form))]
-        return Sentence(text, [self._word(t) for t in tokens], [t.span for t in tokens])
+        words = [self._word(token) for token in tokens]
+        return Sentence(text, words, [t.span for t in tokens], [t.pos for t in tokens])
 
     def check(self) -> None:
         if self.words and self.reading.layer == "lemma" and not self.lemmas:

@@ -122,10 +122,16 @@ def _is_form(text: Ints, start: int, size: int, forms: Ints, form: int) -> bool:
 @kernel
 def _character(text: Ints, at: int, roles: Ints) -> tuple[int, int]:
     """The role of the character that starts at this byte, and its number of bytes."""
+    code, size = code_point(text, at)
+    return roles[code], size
+
+
+@kernel
+def code_point(text: Ints, at: int) -> tuple[int, int]:
     code, size = np.int64(text[at]), 1
     if code >= 0x80:
         size = 2 if code < 0xE0 else 3 if code < 0xF0 else 4
         code &= 0x7F >> size
         for offset in range(1, size):
             code = code << 6 | text[at + offset] & 0x3F
-    return roles[code], size
+    return int(code), size

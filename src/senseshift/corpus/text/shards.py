@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from itertools import chain
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import polars as pl
@@ -32,6 +33,7 @@ class Shard:
     spellings: Ints
     tokens: Ints
     token_spans: Ints
+    tags: Ints
     text: Ints
     text_starts: Ints
     sentence_lengths: Ints
@@ -96,7 +98,9 @@ def _scanned(table: pl.DataFrame, reading: Reading) -> Shard:
     tokens, forms = number_words(text, starts, spans, lengths)
     # Each distinct form is normalised once, not each token.
     words = prepared(pl.Series([forms.tobytes().decode()]).str.split("\n")[0].head(-1), reading)
-    return _shard(table.with_columns(length=lengths), words, tokens, spans)
+    return _shard(
+        table.with_columns(length=lengths), words, tokens, spans, np.zeros(len(tokens), np.uint16)
+    )
 
 
 def _with_tokenizer(table: pl.DataFrame, reading: Reading) -> Shard:
@@ -112,21 +116,24 @@ def _from_tokens(table: pl.DataFrame, tokens: pl.DataFrame, reading: Reading) ->
     spans = characters[first + tokens.select("start", "end").to_numpy()] - characters[first]
     forms = tokens["word"].unique(maintain_order=True)
     numbers = tokens["word"].cast(pl.Enum(forms)).to_physical().to_numpy()
-    return _shard(table, prepared(forms, reading), numbers, spans)
+    codes = {tag: 1 + crc32(tag.encode()) % 0xFFFF for tag in tokens["tag"].drop_nulls().unique()}
+    tags = tokens["tag"].replace_strict(codes, default=0, return_dtype=pl.UInt16).to_numpy()
+    return _shard(table, prepared(forms, reading), numbers, spans, tags)
 
 
-def _shard(table: pl.DataFrame, words: pl.Series, tokens: Ints, spans: Ints) -> Shard:
+def _shard(table: pl.DataFrame, words: pl.Series, tokens: Ints, spans: Ints, tags: Ints) -> Shard:
     table = table.filter(pl.col("length") > 0)
     spellings = np.frombuffer(words.to_frame().write_ipc(None).getbuffer(), np.uint8)
     by_sentence = (table[name].to_numpy() for name in ("length", "document", "line_ends"))
-    return Shard(spellings, tokens, spans, *_utf8(table["text"]), *by_sentence)
+    return Shard(spellings, tokens, spans, tags, *_utf8(table["text"]), *by_sentence)
 
 
 def _token_table(sentences: Sequence[Sentence]) -> pl.DataFrame:
     ends = chain.from_iterable(span for sentence in sentences for span in sentence.spans)
     starts, stops = np.fromiter(ends, np.int64).reshape(-1, 2).T
     words = strings([word for sentence in sentences for word in sentence.words])
-    return pl.DataFrame({"word": words, "start": starts, "end": stops})
+    tags = strings([tag for s in sentences for tag in s.tags or [None] * len(s.words)])
+    return pl.DataFrame({"word": words, "tag": tags, "start": starts, "end": stops})
 
 
 def _utf8(texts: pl.Series) -> tuple[Ints, Ints]:

@@ -1,5 +1,6 @@
 """Texts to sentences and words, by rules that hold in any script with spaces."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 
@@ -55,7 +56,18 @@ def character_starts(text: Ints) -> Ints:
 
 def normalize(forms: Sequence[str] | pl.Series, reading: Reading) -> list[str]:
     """Spell words as the corpus does. Lower case, not case folding, keeps Maße from Masse."""
-    return prepared(strings(forms), reading).to_list()
+    words = strings(forms)
+    return prepared(
+        words if reading.pretokenized else words.str.replace_all(r"\s+", " "), reading
+    ).to_list()
+
+
+def words_in(term: str, reading: Reading) -> list[str]:
+    """The words that the corpus would make of a term such as steam-engine."""
+    if re.fullmatch(r"\w*", term):
+        return normalize([term], reading)
+    stored = isinstance(reading.tokenizer, str)  # a result has only its name
+    return normalize(term.split() if stored else split_words(term, reading).words, reading)
 
 
 def prepared(forms: pl.Series, reading: Reading) -> pl.Series:
@@ -63,7 +75,7 @@ def prepared(forms: pl.Series, reading: Reading) -> pl.Series:
     if not reading.lemmatize:
         return words
     lemma = lemmatizer(reading.lemmatize)
-    return spelled(strings([lemma(word) if word else word for word in words]), reading)
+    return spelled(strings([" ".join(map(lemma, word.split())) for word in words]), reading)
 
 
 def strings(values: Sequence[str | None] | pl.Series) -> pl.Series:

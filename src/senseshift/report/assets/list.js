@@ -4,6 +4,7 @@ let data, folded, uses, fields;
 
 const isScored = (row) => data.status[row] === "scored";
 const isMarked = (row) => data.columns.changed?.[row] === true;
+const isFolded = (row) => !!data.flags[row] && !data.targets.has(data.words[row]);
 const linkTo = (word) => "#word=" + encodeURIComponent(word);
 
 function rowOf(typed) {
@@ -23,6 +24,7 @@ function startList() {
   const { columns } = data;
   const order = (row) => (isMarked(row) ? 2 + (columns.change_period?.[row] ?? 0) : +!!columns.tested?.[row]);
   folded = data.words.map(fold);
+  data.targets = new Set(data.targets);
   uses = data.words.map((_, row) =>
     data.counts.reduce((sum, counts) => (counts[row] === null ? sum : sum + counts[row]), null),
   );
@@ -48,6 +50,7 @@ function startList() {
   }
   for (const [value, { title }] of Object.entries(filters())) add(byId("show"), "option", { value }, title);
   byId("show").onchange = (event) => go({ show: event.target.value, page: "" });
+  byId("unfold").onchange = (event) => go({ flagged: event.target.checked ? "1" : "", page: "" }, { replace: true });
   byId("search").oninput = (event) => go({ search: event.target.value, page: "" }, { replace: true });
   byId("search").addEventListener("keydown", (event) => event.key === "Enter" && openSearched());
   byId("list").onkeydown = moveByArrows;
@@ -60,6 +63,8 @@ function filters() {
     "": { title: "Scored words", keeps: isScored },
     changed: { title: marked, keeps: isMarked },
   };
+  if (data.targets.size) all.targets = { title: "Your targets", keeps: (row) => data.targets.has(data.words[row]) };
+  if (data.flags.some(Boolean)) all.flagged = { title: "Flagged", keeps: (row) => isScored(row) && isFolded(row) };
   for (const period of [...new Set(data.columns.change_period)].filter((p) => p !== null).sort((a, b) => a - b)) {
     const keeps = (row) => data.columns.change_period[row] === period;
     all["changed-" + (period + 1)] = { title: `${marked} in ${data.periods[period]}`, keeps };
@@ -109,7 +114,12 @@ function showList(now, { again = false } = {}) {
 }
 
 function drawList(now, body) {
-  const rows = listedRows(now);
+  const every = listedRows(now);
+  const folding = now.search || ["flagged", "labelled"].includes(now.show) ? 0 : every.filter(isFolded).length;
+  const rows = folding && !now.flagged ? every.filter((row) => !isFolded(row)) : every;
+  byId("unfold").checked = !!now.flagged;
+  byId("unfold").parentNode.hidden = !folding;
+  byId("folded").textContent = `Show ${whole(folding)} flagged, such as names`;
   const pages = Math.max(Math.ceil(rows.length / PAGE), 1);
   const page = Math.min(Math.max(parseInt(now.page) || 1, 1), pages);
   const shown = rows.slice((page - 1) * PAGE, page * PAGE);
@@ -127,6 +137,7 @@ function drawList(now, body) {
       const cell = add(line, "td", { class: name === "word" ? "text" : name === "changed" && isMarked(row) ? "yes" : "" });
       if (name !== "word") cell.textContent = name === "changed" ? verdictOf(row) : values[row] == null ? "–" : show(values[row]);
       else add(cell, "a", { href: linkTo(values[row]), dir: "auto" }, values[row]);
+      if (name === "word" && data.flags[row]) add(cell, "span", { title: "Flagged: " + data.flags[row] }, " ⚑");
       if (name === "word" && data.labelled.includes(values[row]))
         add(cell, "span", { title: "It has your own senses. This list has the machine's figures." }, " ✎");
     }

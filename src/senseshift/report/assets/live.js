@@ -58,6 +58,7 @@ async function write(path, label) {
     const headers = { "Content-Type": "application/json", "X-Senseshift-Token": localStorage.token ?? "" };
     data.labelled = await ask(path, {}, { method: "POST", headers, body });
     showList(state(), { again: true });
+    if (label.was) history.replaceState(null, "", addressWith({ sense: "" })); // its name is gone
     if (viewed.word) await showWord(viewed);
   } catch (error) {
     complain(error.message);

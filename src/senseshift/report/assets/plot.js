@@ -55,7 +55,7 @@ function drawPlot() {
   shape("#56b4e966", [...edge(2), ...edge(1).reverse()]);
 
   const taken = [];
-  const rows = [...places.keys()].filter((row) => places[row]).sort((a, b) => isMarked(b) - isMarked(a));
+  const rows = [...places.keys()].filter((row) => places[row] && !isFolded(row)).sort((a, b) => isMarked(b) - isMarked(a));
   for (const row of rows.slice(0, NAMED)) {
     const [a, b] = places[row];
     const end = a + 8 + pen.measureText(data.words[row]).width;

@@ -40,6 +40,8 @@ function briefPanel(word) {
   const verdict = (isMarked(row) ? "Changed" + when : "Not marked as changed") + (data.columns.tested?.[row] ? "" : " (untested)");
   const text = isScored(row) ? `${verdict}. ${facts}` : data.statuses[data.status[row]][1];
   add(panel, "p", { class: isMarked(row) ? "verdict changed" : "verdict" }, text);
+  const reasons = (data.flags[row] || null)?.split(",").map((flag) => `${flag.replace("_", " ")} (${data.reasons[flag]})`);
+  if (reasons) add(panel, "p", { class: "caution" }, `Flagged: ${reasons.join("; ")}.`);
   const sentences = data.sentences.filter(([own]) => own === word);
   const without = data.periods.filter((_, period) => data.counts[period][row] === 0);
   if (without.length) add(panel, "p", { class: "quiet" }, `No uses: ${without.join(", ")}.`);

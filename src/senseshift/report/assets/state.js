@@ -1,5 +1,5 @@
 // All that the page shows is in its address, so Back, a reload and a shared link restore it.
-const LIST_KEYS = ["search", "show", "sort", "page"];
+const LIST_KEYS = ["search", "show", "flagged", "sort", "page"];
 const state = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 // Another word keeps the list and the tab as they are, and drops the last word's filters.

@@ -3,7 +3,7 @@
 import polars as pl
 from matplotlib.figure import Figure
 
-from senseshift.report.figures.saving import COLORS
+from senseshift.report.figures.saving import COLORS, plain_powers
 
 TITLES = {"accuracy": "Accuracy", "spearman": "Spearman's ρ"}
 
@@ -18,6 +18,7 @@ def plot_landmarks(curve: pl.DataFrame) -> Figure:
         )
         axes.plot(x, curve[name].to_numpy(), color=COLORS[0], marker="o", markersize=3)
         axes.set(xscale="log", xlabel="Landmarks (most frequent words)", ylabel=TITLES[name])
+        plain_powers(axes)
         axes.spines[["top", "right"]].set_visible(False)
         axes.legend(frameon=False)
     return figure

@@ -1,16 +1,34 @@
 """What all figures share: their colours, and how they are saved."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, NamedTuple, cast
 
+import polars as pl
 from matplotlib import rc_context
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from senseshift.runtime.errors import InputError
+from senseshift.runtime.spreadsheets import write_csv
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442")
 FORMATS = (".svg", ".pdf", ".png")
+COLUMN_INCHES = 3.35  # 85 mm
+# Journals refuse Type 3 fonts.
+STYLE: Any = {
+    "font.size": 8,
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "senseshift",
+    "text.parse_math": False,
+}
+
+
+class Drawn(NamedTuple):
+    axes: Axes
+    data: pl.DataFrame
 
 
 def printable(text: str) -> str:
@@ -25,5 +43,33 @@ def check_figure_name(path: Path) -> None:
 
 def save_figure(figure: Figure, path: Path) -> None:
     check_figure_name(path)
-    with rc_context({"svg.hashsalt": "senseshift", "text.parse_math": False}):
-        figure.savefig(path, dpi=200)
+    with rc_context(STYLE):
+        figure.savefig(path, dpi=300)
+
+
+def column_figure(height: float, columns: int = 1) -> Axes:
+    """As wide as a journal's column, so that its text is printed at its own size."""
+    axes = Figure(figsize=(COLUMN_INCHES * columns, height), layout="constrained").subplots()
+    axes.spines[["top", "right"]].set_visible(False)
+    return axes
+
+
+def plain_powers(axes: Axes) -> None:
+    """Users' text is never read as mathematics, so a log scale must do without it too."""
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.xaxis.set_minor_formatter("")
+
+
+def save_figures(figures: Mapping[str, Drawn], folder: Path, formats: str) -> list[Path]:
+    """Each in each of the formats, with its data beside it. Gives the figures' paths."""
+    suffixes = [name.strip() for name in formats.split(",")]
+    for suffix in suffixes:
+        check_figure_name(Path(f"figure.{suffix}"))
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = []
+    for name, (axes, data) in figures.items():
+        write_csv(data, folder / f"{name}.csv")
+        for suffix in suffixes:
+            paths.append(folder / f"{name}.{suffix}")
+            save_figure(cast(Figure, axes.figure), paths[-1])
+    return paths

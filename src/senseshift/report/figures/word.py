@@ -1,91 +1,201 @@
-"""One word's figures, for a paper."""
+"""One word's figures, for a paper. Marks and dashes tell series apart, so they print in grey."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
+from textwrap import fill
 from typing import Any
 
 import numpy as np
+import polars as pl
 from matplotlib import rc_context
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
 from senseshift.options.reading import in_prose
-from senseshift.report.figures.saving import COLORS, printable
-from senseshift.report.neighborhood import HEIGHT, WIDTH
+from senseshift.report.explainer import Explainer
+from senseshift.report.figures.saving import COLORS, STYLE, Drawn, column_figure, printable
+from senseshift.report.neighborhood import HEIGHT, MAPPED, WIDTH
+from senseshift.report.trajectory import Trajectory, describe
+from senseshift.report.wording import neighbor_kinds
 
 MARKS = {
-    "word": ("o", "black"),
+    "word": ("o", "k"),
     "lost": ("o", COLORS[0]),
-    "kept": ("s", "#5b6570"),
+    "kept": ("s", "0.4"),
     "gained": ("^", COLORS[1]),
 }
+SERIES = list(
+    zip("os^DvP<X", ["-", "--", ":", "-."] * 2, [*COLORS[:5], "k", "0.4", COLORS[5]], strict=True)
+)
+TICKS, LEGEND_CHARACTERS = 8, 44
+
+Word = Mapping[str, Any]
 
 
-def word_figures(word: Mapping[str, Any]) -> dict[str, Figure]:
+def word_figures(word: Word, explainer: Explainer) -> dict[str, Drawn]:
     """Those that the word has evidence for, by name."""
-    periods, figures = word["periods"], {}
-
-    def start(name: str, label: str, title: str = word["word"]) -> Axes:
-        figures[name] = Figure(figsize=(6.4, 3.6), layout="constrained")
-        axes = figures[name].subplots()
-        axes.set(title=printable(title), ylabel=label)
-        axes.spines[["top", "right"]].set_visible(False)
-        slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if len(periods) > 4 else {}
-        axes.set_xticks(
-            range(len(periods)), [printable(in_prose(p["name"])) for p in periods], **slant
-        )
-        axes.set_xlim(-0.6, len(periods) - 0.4)
-        return axes
-
-    def series(name: str) -> Any:
-        return np.array([period.get(name) for period in periods], float)
-
-    with rc_context({"text.parse_math": False}):
+    figures, own = {}, word["labels"]["senses"] if word["labels"] else []
+    with rc_context(STYLE):
         if word["map"]:
-            _draw_map(start("map", ""), word["map"])
-        if np.isfinite(series("per_million")).any():
-            start("frequency", "Uses per million").bar(
-                range(len(periods)), series("per_million"), color=COLORS[0]
-            )
-        if np.isfinite(series("distance")).any():
-            axes = start("trajectory", "Distance from the base period")
-            interval = series("distance_low"), series("distance_high")
-            axes.vlines(range(len(periods)), *interval, COLORS[0], lw=6, alpha=0.25)
-            axes.plot(series("distance"), "o-", color=COLORS[0])
+            figures["map"] = _map(word)
+        if any(period["per_million"] for period in word["periods"]):
+            figures["frequency"] = _frequency(word)
+        if found := describe(word):
+            figures["trajectory"] = _trajectory(word, found)
         if len(word["senses"]) > 1:
-            _draw_senses(start("senses", "Share of uses, with 95% interval"), word["senses"])
+            figures["senses"] = _senses(word, word["senses"], "the machine's senses")
+        if len(own) > 1:
+            figures["own-senses"] = _senses(word, own, "corrected senses")
         if word.get("other"):
-            axes = start("similarity", "Cosine similarity", f"{word['word']} and {word['other']}")
-            axes.plot(series("similarity"), "o-", color=COLORS[0])
+            figures["similarity"] = _similarity(word)
+        if word["neighbors"] and any(word["neighbors"].values()):
+            figures["neighbors"] = _neighbors(word, explainer)
     return figures
 
 
-def _draw_map(axes: Axes, points: Sequence[Mapping[str, Any]]) -> None:
+def _over_time(word: Word, title: str, label: str, height: float = 2.3) -> Axes:
+    axes, names = column_figure(height), [printable(in_prose(p["name"])) for p in word["periods"]]
+    axes.set(title=printable(title), ylabel=label, xlim=(-0.5, len(names) - 0.5))
+    places = range(0, len(names), -(-len(names) // TICKS))
+    if len(names) > 3:
+        axes.set_xticks(
+            places, [names[n] for n in places], rotation=40, ha="right", rotation_mode="anchor"
+        )
+    else:
+        axes.set_xticks(places, [fill(name, 36 // len(names)) for name in names])
+    return axes
+
+
+def _by_period(word: Word, *columns: str) -> pl.DataFrame:
+    names = {word["noun"]: [period["name"] for period in word["periods"]]}
+    return pl.DataFrame(names | {c: [p[c] for p in word["periods"]] for c in columns}, strict=False)
+
+
+def _values(column: Sequence[float | None] | pl.Series) -> Any:
+    return np.array(list(column), float)
+
+
+def _frequency(word: Word) -> Drawn:
+    axes = _over_time(word, word["word"], "Uses per million")
+    data = _by_period(word, "count", "documents", "per_million")
+    axes.bar(range(len(data)), _values(data["per_million"]), color=COLORS[0])
+    return Drawn(axes, data)
+
+
+def _similarity(word: Word) -> Drawn:
+    axes = _over_time(word, f"{word['word']} and {word['other']}", "Cosine similarity")
     axes.plot(
-        *np.array([(p["x"], p["y"]) for p in points if p["kind"] == "word"]).T, color="black", lw=1
+        _values((data := _by_period(word, "similarity"))["similarity"]), "o-", color=COLORS[0], ms=4
     )
-    for kind, (marker, color) in MARKS.items():
-        some = [point for point in points if point["kind"] == kind]
-        if some:
-            label = "the word" if kind == "word" else f"neighbour {kind}"
-            xs, ys = [p["x"] for p in some], [p["y"] for p in some]
-            axes.plot(xs, ys, marker, color=color, ms=4, label=label)
-        font = {"size": 8, "weight": "bold" if kind == "word" else "normal"}
-        for p in some:
+    return Drawn(axes, data)
+
+
+def _trajectory(word: Word, found: Trajectory) -> Drawn:
+    data = _by_period(word, "distance", "distance_low", "distance_high")
+    axes = _over_time(
+        word, word["word"], printable(f"Distance from {in_prose(data[found.base, 0])}")
+    )
+    distance, low, high = map(_values, data.get_columns()[1:])
+    axes.vlines(range(len(data)), low, high, COLORS[0], lw=4, alpha=0.3)
+    axes.plot(distance, "o-", color=COLORS[0], ms=4, lw=1)
+    axes.plot(np.where(found.unsure, distance, np.nan), "o", color=COLORS[0], mfc="white", ms=4)
+    if found.cut:
+        ends = found.cut - 0.5, len(data) - 0.5 if found.base < found.cut else -0.5
+        axes.axvline(ends[0], color="0.3", lw=0.6)
+        axes.plot(
+            ends,
+            [word["effect"]] * 2,
+            "--",
+            color="0.3",
+            lw=1,
+            label="Effect between the two sides",
+        )
+        axes.figure.legend(loc="outside lower center", frameon=False)
+    return Drawn(axes, data)
+
+
+def _senses(word: Word, senses: Sequence[Word], whose: str) -> Drawn:
+    """Side by side within each period, so that their intervals do not hide each other."""
+    title, tables = f"{word['word']}: {whose}", []
+    axes = _over_time(word, title, "Share, with 95% interval", 2.3 + 0.17 * len(senses))
+    for number, (sense, (mark, dashes, color)) in enumerate(zip(senses, cycle(SERIES))):
+        columns = {f"share{end}": _values(sense[f"shares{end}"]) for end in ("", "_low", "_high")}
+        share, low, high = columns.values()
+        places = np.arange(len(share)) + min(0.08 * len(share), 0.5) * (
+            (number + 0.5) / len(senses) - 0.5
+        )
+        axes.vlines(places, low, high, color, lw=0.8)
+        name = fill(printable(sense["name"]).lstrip("_"), LEGEND_CHARACTERS)
+        fill_color = "white" if number % 2 else color
+        axes.plot(
+            places,
+            share,
+            marker=mark,
+            ls=dashes,
+            color=color,
+            mfc=fill_color,
+            ms=4,
+            lw=1.2,
+            label=name,
+        )
+        named = _by_period(word).with_columns(
+            sense=pl.lit(sense["name"]), uses=pl.Series(sense["uses"])
+        )
+        tables.append(named.with_columns(**columns).fill_nan(None))
+    axes.set_ylim(-0.04, 1.04)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.figure.legend(loc="outside lower center", frameon=False, handlelength=3)
+    return Drawn(axes, pl.concat(tables))
+
+
+def _neighbors(word: Word, explainer: Explainer) -> Drawn:
+    """Each neighbour's similarity to the word on the two sides, where it has a vector."""
+    others = [other for some in word["neighbors"].values() for other in some[:MAPPED]]
+    cosines = [explainer.similarity(word["word"], other) for other in others]
+    axes, tables = column_figure(1.1 + 0.14 * len(others)), []
+    sides = np.array([_values(own)[word["compared"]] for own in cosines]).T
+    axes.hlines(range(len(others)), *sides, color="0.7", lw=0.8)
+    for values, period, mark, color in zip(sides, word["compared"], "o^", COLORS, strict=False):
+        name = word["periods"][period]["name"]
+        label = printable(in_prose(name)).lstrip("_")
+        axes.plot(
+            values,
+            range(len(others)),
+            mark,
+            color=color,
+            mfc="white" if mark == "o" else color,
+            ms=4,
+            label=label,
+        )
+        tables.append(pl.DataFrame({"neighbor": others, word["noun"]: name, "similarity": values}))
+    axes.set_yticks(range(len(others)), list(map(printable, others)))
+    axes.set(
+        title=printable(f"Neighbours of {word['word']}"),
+        xlabel="Cosine similarity",
+        ylim=(len(others) - 0.4, -0.6),
+    )
+    axes.figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    return Drawn(axes, pl.concat(tables).fill_nan(None))
+
+
+def _map(word: Word) -> Drawn:
+    """Two columns wide: its labels were laid out for that."""
+    axes, points, kinds = (
+        column_figure(3.8, columns=2),
+        pl.DataFrame(word["map"]),
+        neighbor_kinds(word),
+    )
+    axes.plot(*points.filter(kind="word").select("x", "y"), color="black", lw=1)
+    for (kind,), some in points.group_by("kind", maintain_order=True):
+        (mark, color), label = MARKS[kind], printable(kinds.get(kind) or word["word"]).lstrip("_")
+        axes.plot(some["x"], some["y"], mark, color=color, ms=4, label=label)
+        for p in some.to_dicts():
             x, y = p["x"] + 7 * p["side"], p["label_y"]
             axes.plot([p["x"], x], [p["y"], y], color=color, lw=0.4, alpha=0.5)
+            font = {"weight": "bold" if kind == "word" else "normal"}
             align = "left" if p["side"] > 0 else "right"
             axes.text(x, y, printable(p["text"]), font, color=color, ha=align, va="center")
     axes.set(xlim=(0, WIDTH), ylim=(HEIGHT, 0))
     axes.set_axis_off()
-    axes.figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize=8)
-
-
-def _draw_senses(axes: Axes, senses: Sequence[Mapping[str, Any]]) -> None:
-    """Side by side within each period, so that their intervals do not hide each other."""
-    for number, sense in enumerate(senses):
-        share, low, high = (np.array(sense[f"shares{end}"], float) for end in ("", "_low", "_high"))
-        places = np.arange(len(share)) + 0.3 * (number + 0.5) / len(senses) - 0.15
-        axes.vlines(places, low, high, COLORS[number], lw=4, alpha=0.3)
-        axes.plot(places, share, "o-", color=COLORS[number], label=printable(sense["name"]))
-    axes.set_ylim(-0.03, 1.03)
-    axes.figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize=8)
+    axes.figure.legend(loc="outside lower center", ncols=4, frameon=False)
+    return Drawn(axes, points.select("text", "kind", "x", "y"))

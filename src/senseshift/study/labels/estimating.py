@@ -32,6 +32,7 @@ class Figures:
     shares: Sequence[Sequence[Interval | None]]  # by sense and period
     counted: Ints  # likewise: the tagged uses, or without tags the machine's sample
     effect: Interval | None
+    noise: Sequence[float]
     assigned: dict[str, list[str]]
 
 
@@ -40,7 +41,7 @@ def estimate(
 ) -> Estimate:
     word, uses, periods = labels[0].word, proposal.uses, findings.record.labels
     cut = cut_of(next(findings.table.filter(word=word).iter_rows(named=True), {}), periods)
-    senses = replay(labels, proposal.names)
+    senses = replay(proposal.recognised(labels), proposal.names)
     rows = uses.find(pl.Series(list(senses.tags), dtype=pl.String))
     tags = [tag for tag, row in zip(senses.tags.values(), rows, strict=True) if row >= 0]
     if tags:
@@ -57,6 +58,7 @@ def estimate(
         "encoder": reader.name if tags else None,
         "whole": text.lack is None,
         "noise": sum(tag.sense == NOISE for tag in tags),
+        "noise_shares": figures.noise,
         "senses": [
             {"name": name, "uses": figures.counted[number].tolist()}
             | {key: [_ends("shares", s)[key] for s in shares] for key in _ends("shares", None)}
@@ -124,6 +126,7 @@ def _from_tags(
         [[found.share(s, p) for p in np.eye(count, dtype=bool)] for s in np.diag(found.meant)],
         counted,
         found.shift(np.arange(count) >= cut),
+        found.noise.tolist(),
         {name: ids.filter(best == number).to_list() for number, name in enumerate(names)},
     )
 
@@ -140,12 +143,15 @@ def _proposed(proposal: Proposal, rows: Ints, vectors: Floats) -> Ints:
 def _from_names(findings: Findings, word: str, proposed: Sequence[str], cut: int) -> Figures:
     """With no use tagged, the machine's sample is counted again under the new names."""
     names, count = [n for n in dict.fromkeys(proposed) if n != NOISE], len(findings.record.periods)
+    noise = [0.0] * count
     if len(table := findings.sample_of(word)):
         numbers = {old: names.index(name) for old, name in enumerate(proposed) if name != NOISE}
         table = table.with_columns(pl.col("sense").replace_strict(numbers, default=-1))
+        for period, share in table.group_by("period").agg((pl.col("sense") < 0).mean()).rows():
+            noise[period - 1] = share
         table = table.filter(pl.col("sense") >= 0).sort("unit")
     if table.is_empty():
-        return Figures([], [], np.zeros((0, count), np.int64), None, {})
+        return Figures([], [], np.zeros((0, count), np.int64), None, noise, {})
     columns = table.select("sense", "unit", pl.col("period") - 1).cast(pl.Int64)
     senses, units, periods = (column.to_numpy(writable=True) for column in columns)
     sample, counted = sense_sample(senses, units, periods), np.zeros((senses.max() + 1, count), int)
@@ -157,7 +163,7 @@ def _from_names(findings: Findings, word: str, proposed: Sequence[str], cut: int
     effect: Any = None
     if 0 < later.mean() < 1:
         effect = tuple(map(float, SHARES.effects(SHARES.moments(sample, later))[1:]))
-    return Figures(names[: len(shares)], shares, counted, effect, {})
+    return Figures(names[: len(shares)], shares, counted, effect, noise, {})
 
 
 def _ends(name: str, interval: Interval | None) -> dict[str, float | None]:

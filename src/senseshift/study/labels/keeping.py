@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Collection, Sequence
+from functools import cache
 from pathlib import Path
 
 from senseshift.analysis.results.record import Record
@@ -13,16 +14,17 @@ from senseshift.study.labels.estimating import Estimate
 from senseshift.study.labels.reading import stored_labels
 from senseshift.study.labels.table import FILE, Label, locked, write_labels
 
-ESTIMATES = "estimates.json"
+ESTIMATES, UNDONE = "estimates.json", "labels-undone.csv"
 
 
 class Labels:
     """The files are read again whenever they have changed, as by a command beside the explorer."""
 
     def __init__(
-        self, folder: Path, record: Record, estimate: Callable[[Sequence[Label]], Estimate | None]
-    ) -> None:
-        self.folder, self._estimate = folder, estimate
+        self, folder: Path, record: Record, spell: Callable[[str], str],
+        estimate: Callable[[Sequence[Label]], Estimate | None],
+    ) -> None:  # fmt: skip
+        self.folder, self._spell, self._estimate = folder, cache(spell), estimate
         self._run = json.dumps(record.to_json(), sort_keys=True)
         self._read: tuple[object, list[Label]] = None, []
         self._made: dict[str, Estimate | None] = {}
@@ -33,7 +35,8 @@ class Labels:
         if (
             version := status and (status.st_mtime_ns, status.st_size, status.st_ino)
         ) != self._read[0]:
-            self._read = version, stored_labels(path)
+            labels = [label._replace(word=self._spell(label.word)) for label in stored_labels(path)]
+            self._read = version, labels
         return self._read[1]
 
     def of(self, word: str) -> list[Label]:
@@ -43,27 +46,30 @@ class Labels:
         """As one step."""
         with locked(self.folder):
             step = 1 + max((label.step for label in self.all()), default=0)
-            write_labels([*self.all(), *(label._replace(step=step) for label in new)], self.folder)
+            write_labels(
+                [*self.all(), *(label._replace(step=step) for label in new)], self.folder / FILE
+            )
 
     def take_over(self, other: "Labels") -> None:
         """Add another folder's steps after those that are here, but none twice."""
         self._made |= other._stored() | other._made
-        own = {label[:-1] for label in self.all()}
-        if new := [label for label in other.all() if label[:-1] not in own]:
+        own = {label.said for label in self.all()}
+        if new := [label for label in other.all() if label.said not in own]:
             with locked(self.folder):
                 last = max((label.step for label in self.all()), default=0)
                 moved = (label._replace(step=last + label.step) for label in new)
-                write_labels([*self.all(), *moved], self.folder)
+                write_labels([*self.all(), *moved], self.folder / FILE)
 
-    def undo(self, word: str | None = None) -> list[Label]:
-        """Take back the last step, or the last that touched this word. Gives its labels."""
+    def undo(self, word: str | None = None) -> None:
+        """Take back the last step, or one word's last label. What goes is kept in `UNDONE`."""
         with locked(self.folder):
-            if not (among := self.of(word) if word else self.all()):
+            labels = self.all()
+            if not (rows := [n for n, label in enumerate(labels) if word in (None, label.word)]):
                 raise InputError("There is no label to undo.")
-            undone = [label for label in among if label.step == among[-1].step]
-            gone = set(undone)
-            write_labels([label for label in self.all() if label not in gone], self.folder)
-        return undone
+            gone = {rows[-1]} if word else {n for n in rows if labels[n].step == labels[-1].step}
+            for name, undone in ((UNDONE, True), (FILE, False)):
+                some = [label for n, label in enumerate(labels) if (n in gone) == undone]
+                write_labels(some, self.folder / name)
 
     def estimates(
         self, words: Collection[str] | None = None, whole: bool = False
@@ -90,7 +96,7 @@ class Labels:
         return {word: found for word, key in wanted.items() if (found := self._made[key])}
 
     def _key(self, labels: Sequence[Label]) -> str:
-        said = json.dumps([label[:-1] for label in labels])
+        said = json.dumps([label.said for label in labels])
         return hashlib.sha256((self._run + said).encode()).hexdigest()[:24]
 
     def _stored(self) -> dict[str, Estimate | None]:

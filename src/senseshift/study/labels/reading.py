@@ -23,7 +23,7 @@ _ANSWERS = dict.fromkeys(("", "yes", "y", "true", "1"), True)
 _ANSWERS |= dict.fromkeys(("no", "n", "false", "0"), False)
 
 
-def read_labels(source: LabelSource, encoding: str = "utf-8") -> Iterator[tuple[str, Label]]:
+def read_labels(source: LabelSource, encoding: str = "") -> Iterator[tuple[str, Label]]:
     """Each row's place and label, also where no sense is filled in."""
     for place, row in _rows(source, encoding):
         cells = {fold(name): as_typed(cell or "") for name, cell in text_cells(row).items()}
@@ -44,7 +44,11 @@ def read_labels(source: LabelSource, encoding: str = "utf-8") -> Iterator[tuple[
         if fold(random) not in _ANSWERS:
             raise InputError(f"{place}: random must be yes, no or empty, not {random!r:.60}.")
         drawn = _ANSWERS[fold(random)] and not was
-        yield place, Label(word, use, sense, was, drawn, int(step) if step.isdecimal() else 0)
+        number = int(step) if step.isdecimal() and len(step) < 10 else 0
+        notes = tuple(
+            (n, cell) for n, cell in cells.items() if cell and n not in Label._fields[:-1]
+        )
+        yield place, Label(word, use, sense, was, drawn, number, cells.get("examples", ""), notes)
 
 
 def _rows(source: Any, encoding: str) -> Iterator[Row]:

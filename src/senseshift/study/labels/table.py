@@ -1,5 +1,6 @@
 """`labels.csv`: all that the researcher has said, in order. A later row overrules an earlier."""
 
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,6 +26,14 @@ class Label(NamedTuple):
     random: bool = False
     step: int = 0
     """What was said at once is undone at once."""
+    examples: str = ""
+    """Ids of uses of the machine's sense that is renamed."""
+    notes: tuple[tuple[str, str], ...] = ()
+    """Cells of any columns that the researcher has added."""
+
+    @property
+    def said(self) -> tuple[object, ...]:
+        return self.word, self.use, self.sense, self.was, self.random
 
 
 class Senses(NamedTuple):
@@ -73,9 +82,12 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
-def write_labels(labels: Sequence[Label], folder: Path) -> None:
-    table = pl.DataFrame(labels, Label.__annotations__, orient="row")
+def write_labels(labels: Sequence[Label], path: Path) -> None:
+    schema = {name: kind for name, kind in Label.__annotations__.items() if name != "notes"}
+    table = pl.DataFrame([label[:-1] for label in labels], schema, orient="row")
+    notes = [dict(label.notes) for label in labels]
+    added = (pl.Series(name, [n.get(name) for n in notes]) for name in ChainMap(*notes))
     said = pl.when("random").then(pl.lit("yes")).when(pl.col("use") != "").then(pl.lit("no"))
-    table = table.with_columns(pl.col(pl.String).replace("", None), random=said)
-    with replacing(folder / FILE) as stream:
+    table = table.with_columns(pl.col(pl.String).replace("", None), *added, random=said)
+    with replacing(path) as stream:
         write_csv(table, stream)

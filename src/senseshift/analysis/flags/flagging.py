@@ -1,0 +1,91 @@
+"""Gives each word of the table its flags."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from senseshift.analysis.flags import writing
+from senseshift.analysis.flags.spelling import variants
+from senseshift.analysis.inputs.periods import Periods
+from senseshift.analysis.methods.interface import Measured
+from senseshift.analysis.results.table import COUNTS, cut_of
+from senseshift.corpus.cues import Cues, count_cues
+from senseshift.corpus.encoded import Part, pool
+from senseshift.runtime.arrays import Bools, Ints
+from senseshift.runtime.checkpoints import Arrays, Runtime, Step, run_steps
+from senseshift.runtime.workers import Advance, ignore
+
+MANY_DOCUMENTS, SAMPLED_TOKENS = 10, 2_000_000
+
+
+def with_flags(
+    table: pl.DataFrame, periods: Periods, measured: Measured, runtime: Runtime
+) -> pl.DataFrame:
+    """Of vectors, only the words themselves are known."""
+    words = table["word"]
+    flags = {"number": writing.numbers(words, None)}
+    if periods.parts:
+        flags = _from_corpus(table, periods, measured, runtime)
+    named = (pl.when(pl.Series(found)).then(pl.lit(flag)) for flag, found in flags.items())
+    return table.with_columns(
+        flags=pl.concat_str(named, separator=",", ignore_nulls=True).fill_null("")
+    )
+
+
+def _from_corpus(
+    table: pl.DataFrame, periods: Periods, measured: Measured, runtime: Runtime
+) -> dict[str, Bools]:
+    parts, words, labels = periods.parts, table["word"], [period.label for period in periods.each]
+    corpus, reading = parts[0].corpus, measured.settings.reading
+    dated = table.select("word", pl.col("^(cut|change_period)$")).iter_rows(named=True)
+    ids, cuts = np.array([(corpus.index.get(r["word"], -1), cut_of(r, labels)) for r in dated]).T
+    order, size = np.argsort(ids), sum(part.token_count for part in parts)  # whatever the ranking
+    stored = runtime.checkpoint("cues", *(p.identity for p in parts), ids[order], cuts[order])
+    step = Step(stored, partial(_cues, parts, ids[order], cuts[order]), size)
+    run_steps("Flagging words", [step], runtime.workers)
+    cues = Cues(*(stored[name][np.argsort(order)] for name in Cues._fields))
+
+    number = writing.numbers(words, cues)
+    abbreviation = writing.abbreviations(words, cues) & ~number
+    lemmas = reading.layer == "lemma" or bool(reading.lemmatize)
+    known = periods.counts.filter(
+        pl.col("word").is_in([*words, *(w for s in measured.spaces for w in s.words)])
+    )
+    spelled = variants(
+        known["word"], known.select(COUNTS).to_numpy().astype(float), measured.spaces
+    )
+    divided = min(len(part.documents) for part in parts) * len(parts) / 2 >= MANY_DOCUMENTS
+    return {
+        "name": writing.names(words, cues, bool(stored["nouns_have_capitals"]))
+        & ~number
+        & ~abbreviation,
+        "abbreviation": abbreviation,
+        "number": number,
+        "heading": writing.headings(cues),
+        "spelling": words.is_in(known["word"].filter(spelled).to_list()).to_numpy(),
+        "few_sources": writing.few_sources(cues, divided),
+        "grammar": writing.shifted(cues.tags) | (writing.shifted(cues.endings) & lemmas),
+    }
+
+
+def _cues(parts: Sequence[Part], ids: Ints, cuts: Ints, advance: Advance) -> Arrays:
+    found = _determiners(parts)
+    determiners = np.zeros(len(parts[0].corpus.words), bool) if found is None else found
+    cues = count_cues(parts, ids, cuts, determiners, advance)
+    return cues._asdict() | {"nouns_have_capitals": np.array([found is not None])}
+
+
+def _determiners(parts: Sequence[Part]) -> Bools | None:
+    some = [
+        replace(p, documents=p.documents[:: 1 + p.token_count * len(parts) // SAMPLED_TOKENS])
+        for p in parts
+    ]
+    common = np.argsort(-pool(some).counts, kind="stable")[: writing.COMMON_WORDS]
+    none, cuts = np.zeros(len(parts[0].corpus.words), bool), common * 0 + len(parts) // 2
+    if (found := writing.determiners(count_cues(some, common, cuts, none, ignore))) is None:
+        return None
+    numerals = pl.Series(parts[0].corpus.words).str.contains(r"^\d").to_numpy()
+    return np.asarray(np.isin(np.arange(len(none)), common[found]) | numerals)

@@ -1,0 +1,1 @@
+"""Terms of several words, which become one word of the corpus."""

@@ -1,0 +1,113 @@
+"""The top of the table, as a reader is shown it: in a paper, a spreadsheet or a notebook."""
+
+import io
+import re
+from pathlib import Path
+
+import polars as pl
+
+from senseshift.analysis.results.findings import Findings, ranked, unflagged
+from senseshift.options.reading import in_prose
+from senseshift.report import wording
+from senseshift.report.templating import render
+from senseshift.runtime.errors import InputError, note
+from senseshift.runtime.spreadsheets import write_csv, write_xlsx
+
+NOTEBOOK_WORDS = 10
+TITLES = {
+    **{"rank": "Rank", "word": "Word", "encoder_score": "With the encoder", "score": "Score"},
+    **{"effect": "Effect", "effect_low": "Low", "effect_high": "High", "q_value": "q"},
+    **{"changed": "Changed", "flags": "Flags"},
+}
+_LATEX = {
+    **{mark: "\\" + mark for mark in "&%$#_{}"},
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
+    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "–": "--"},
+}
+
+
+def top_table(findings: Findings, top: int, show_flagged: bool) -> tuple[pl.DataFrame, int]:
+    """Also how many flagged words that rank among these are left out."""
+    run, scored = findings.record, ranked(findings.table).with_row_index()
+    table = (scored if show_flagged else unflagged(scored, run.settings.targets)).head(top)
+    marked: pl.Expr = pl.lit("yes")
+    if "change_period" in table.columns:
+        marked = pl.col("change_period").replace(run.labels, list(map(in_prose, run.names)))
+    untested = pl.when(run.verdict.tested & ~pl.col("tested")).then(pl.lit("untested"))
+    table = table.with_columns(
+        changed=untested.when("changed").then(marked).otherwise(pl.lit("no"))
+    )
+    filled = [n for n in TITLES if n in table.columns and (table[n].cast(str) != "").any()]
+    counts = {f"count_{n}": f"Uses, {in_prose(name)}" for n, name in enumerate(run.names, 1)}
+    titles = {name: TITLES[name] for name in filled} | (
+        counts if run.trained and len(counts) < 4 else {}
+    )
+    if not run.verdict.tested and "changed" in titles:
+        titles["changed"] = "Marked, untested"
+    skipped = int(table["index"][-1]) + 1 - len(table) if len(table) else 0
+    return table.select(list(titles)).rename(titles), skipped
+
+
+def table_file(findings: Findings, path: Path, top: int, show_flagged: bool) -> bytes:
+    if (suffix := path.suffix.lower()) not in (".tex", ".xlsx", ".csv") or top < 1:
+        raise InputError(
+            f"Cannot save {top} words as {path}. Use .tex, .xlsx or .csv, and 1 or more."
+        )
+    (table, skipped), file = top_table(findings, top, show_flagged), io.BytesIO()
+    if skipped:
+        note(f"The table leaves out {skipped:,} flagged words. To keep them, give --show-flagged.")
+    if suffix == ".tex":
+        return _latex(_as_text(table), findings, skipped).encode()
+    write_xlsx(table, file) if suffix == ".xlsx" else write_csv(table, file)
+    return file.getvalue()
+
+
+def render_summary(findings: Findings) -> str:
+    (table, skipped), scored = top_table(findings, NOTEBOOK_WORDS, False), ranked(findings.table)
+    totals = {"scored": len(scored), "changed": scored["changed"].sum(), "skipped": skipped}
+    return render("summary", run=findings.record, table=_as_text(table), **totals)
+
+
+def _as_text(table: pl.DataFrame) -> pl.DataFrame:
+    """Rounded as everywhere else, and with the interval in one cell."""
+    formats = {TITLES[name]: form for name, form in wording.FORMATS.items()}
+    formats |= dict.fromkeys(("Low", "High"), formats["Effect"])
+    table = pl.DataFrame(
+        pl.Series(
+            c.name,
+            [
+                "–" if v is None else format(v, formats.get(c.name, "," * c.dtype.is_integer()))
+                for v in c
+            ],
+            pl.String,
+        )
+        for c in table
+    )
+    if "Low" not in table.columns:
+        return table
+    interval = (
+        pl.when(pl.col("Low") == "–").then("Low").otherwise(pl.format("{}–{}", "Low", "High"))
+    )
+    return table.with_columns(Low=interval).drop("High").rename({"Low": "95% interval"})
+
+
+def _latex(table: pl.DataFrame, findings: Findings, skipped: int) -> str:
+    def escaped(text: str) -> str:
+        return "".join(_LATEX.get(mark, mark) for mark in re.sub(r"[\x00-\x20]+", " ", text))
+
+    run = findings.record
+    names = (" and " if len(run.names) == 2 else " to ").join(
+        in_prose(run.names[n]) for n in (0, -1)
+    )
+    caption = (f"{run.title}: the" if run.title else "The") + f" words that differ most, {names}."
+    caption += f" {skipped:,} names, numbers and other flagged words are left out." * bool(skipped)
+    header, *rows = (
+        " & ".join(map(escaped, row)) + r" \\" for row in (table.columns, *table.rows())
+    )
+    columns = "".join("l" if name in ("Word", "Flags") else "r" for name in table.columns)
+    lines = [
+        r"% Needs \usepackage{booktabs}", r"\begin{table}", r"\centering\small",
+        rf"\caption{{{escaped(caption)}}}", rf"\begin{{tabular}}{{{columns}}}",
+        r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", r"\end{table}",
+    ]  # fmt: skip
+    return "\n".join(lines) + "\n"
