@@ -1,6 +1,7 @@
 """Speed of reading raw text and vector files, beside gensim's."""
 
 import json
+import logging
 import lzma
 import os
 import sys
@@ -65,6 +66,66 @@ def text(data):
     table("Raw Wikipedia text to an encoded corpus", [*HEADERS, "Tokens"], rows)
 
 
+def formats(data):
+    """The same tokens as prose, with and without cleaning, and with a line for each."""
+    logging.disable()
+    with TemporaryDirectory() as folder:
+        prose, rows = unpacked(data, folder), []
+        with encoded(prose) as corpus:
+            conllu, vertical = (
+                annotated(corpus, Path(folder, f"a.{s}")) for s in ("conllu", "vrt")
+            )
+        cases = {
+            "Prose, `--no-cleaning`": (prose, {"no_cleaning": True}),
+            "Prose": (prose, {}),
+            "CoNLL-U": (conllu, {}),
+            "CoNLL-U, lemmas and tags": (conllu, {"layer": "lemma", "pos": True}),
+            "Vertical": (vertical, {}),
+        }
+        for name, (path, options) in cases.items():
+
+            def read(path=path, options=options):
+                with encoded(path, **options) as corpus:
+                    return len(corpus.tokens)
+
+            tokens, (wall, _) = measure(read, 4)
+            rows.append([name, round(path.stat().st_size / 1e6), tokens / wall / 1e6])
+    rows = [[*row, row[2] / rows[0][2]] for row in rows]
+    table("Formats", ["Input", "MB", "Million tokens a second", "Ratio"], rows)
+
+
+def annotated(corpus, path):
+    """With made-up annotation of the usual length."""
+    words, places = pl.Series(corpus.words).gather(corpus.tokens), np.arange(len(corpus.tokens))
+    sentences = corpus.sentences_at(places)
+    tokens = pl.DataFrame(
+        {"w": words, "n": places - corpus.sentence_starts[sentences] + 1, "s": sentences}
+    )
+    opens, first = pl.lit(pl.Series(np.isin(places, corpus.document_starts))), pl.col("n") == 1
+    if path.suffix == ".conllu":
+        line = pl.format("{}\t{}\t{}\tNOUN\tNN\tNumber=Sing\t1\tnsubj\t_\t_", "n", "w", "w")
+        document, sentence = "\n# newdoc\n", pl.format("# sent_id = {}\n", "s")
+        gap = (
+            pl.when(opens)
+            .then(pl.lit(document))
+            .when(first)
+            .then(pl.lit("\n"))
+            .otherwise(pl.lit(""))
+        )
+    else:
+        line, sentence = pl.format("{}\t{}\tNN", "w", "w"), pl.lit("<s>\n")
+        gap = (
+            pl.when(opens)
+            .then(pl.lit("</s>\n<text>\n"))
+            .when(first)
+            .then(pl.lit("</s>\n"))
+            .otherwise(pl.lit(""))
+        )
+    text = gap + pl.when(first).then(sentence).otherwise(pl.lit("")) + line
+    tokens.select(text).write_csv(path, include_header=False, quote_style="never")
+    return path
+
+
 def memory(data):
     """The same text once and several times over, so that only the number of tokens grows."""
     script = "import common, sys\nwith common.encoded(sys.argv[1]) as c: print(len(c.tokens))"
@@ -98,4 +159,4 @@ def vectors(data):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, text, memory, vectors)
+    run_parts(__doc__, text, formats, memory, vectors)

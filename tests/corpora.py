@@ -9,6 +9,7 @@ import zipfile
 from itertools import pairwise
 
 import openpyxl
+import pandas as pd
 import polars as pl
 
 DOCUMENTS = {
@@ -71,8 +72,8 @@ def delimited(separator):
     return buffer.getvalue()
 
 
-def parquet():
-    pl.DataFrame(ROWS).write_parquet(buffer := io.BytesIO())
+def parquet(rows=ROWS):
+    pl.DataFrame(rows).write_parquet(buffer := io.BytesIO())
     return buffer.getvalue()
 
 
@@ -115,6 +116,23 @@ def tei(body, date="<date>1850</date>"):
     )
 
 
+def page(text):
+    head = '<meta charset="windows-1252"><title>Ours</title><style>p {}</style>'
+    body = f"<nav>Home</nav><script>var a</script><p>{text.replace('dogs', 'do<b>gs</b>')}</p>"
+    return f"<html><head>{head}</head><body>{body}</body></html>".encode("cp1252")
+
+
+def word_file(text):
+    space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    body = f"<w:body><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:body>"
+    return zipped({"word/document.xml": f'<w:document xmlns:w="{space}">{body}</w:document>'})
+
+
+def alto(text):
+    words = "<SP/>".join(f'<String CONTENT="{word}"/>' for word in text.split())
+    return f"<alto><TextBlock><TextLine>{words}</TextLine></TextBlock></alto>"
+
+
 def uses(*rows):
     header = "lemma\tdate\tgrouping\tidentifier\tcontext\tindexes_target_token"
     return "\n".join([header, *("\t".join(map(str, row)) for row in rows)]) + "\n"
@@ -130,12 +148,32 @@ def every_format():
         "metadata": {"c/a.txt": ROWS[0]["text"], "c/b.txt": ROWS[1]["text"]}
         | {"c/metadata.csv": "Date;ID\n1950-05-01;b\n12/03/1850;a\n"},
         "zip": {"c.zip": zipped({f"c/{name}": content for name, content in packed.items()})},
+        "bzip2 zip": {"c.zip": zipped(FILES, zipfile.ZIP_BZIP2)},
+        "lzma zip": {"c.zip": zipped(FILES, zipfile.ZIP_LZMA)},
         "zips": {f"c/{n}.zip": zipped({name: FILES[name]}) for n, name in enumerate(FILES)},
         "csv": {"c.csv": delimited(",")},
         "tsv": {"c.tsv": delimited("\t")},
         "xlsx": {"c.xlsx": workbook(Texts=[["year", "text"], *([*r.values()] for r in ROWS)])},
         "jsonl": {"c.jsonl": "\n".join(map(json.dumps, ROWS))},
         "json": {"c.json": json.dumps(ROWS, indent=1)},
+        "wrapped json": {"c.json": json.dumps({"n": 2, "feed": {"items": ROWS}}, indent=1)},
+        "pretty objects": {"c.json": "\n".join(json.dumps(row, indent=1) for row in ROWS)},
+        "json pages": {
+            "c.jsonl": "\n".join(json.dumps({"data": [row], "meta": {}}) for row in ROWS)
+        },
+        "json columns": {"c.json": json.dumps(pl.DataFrame(ROWS).to_dict(as_series=False))},
+        **{
+            f"pandas {orient}": {"c.json": pd.DataFrame(ROWS).to_json(orient=orient)}
+            for orient in ("columns", "index", "split", "table", "records")
+        },
+        "partitioned": {
+            f"c/year={row['year']}/part-1987.parquet": parquet([{"text": row["text"]}])
+            for row in ROWS
+        }
+        | {"c/_SUCCESS": ""},
+        "html": {f"c/{row['year']}.html": page(row["text"]) for row in ROWS},
+        "docx": {f"c/{row['year']}.docx": word_file(row["text"]) for row in ROWS},
+        "alto": {f"c/{row['year']}.xml": alto(row["text"]) for row in ROWS},
         "parquet": {"c.parquet": parquet()},
         "conllu": {"c.conllu": conllu()},
         "vertical": {"c.vrt": vertical()},

@@ -100,7 +100,7 @@ def test_no_line_is_cut_short(encoded, tmp_path, name, header):
         ("a.txt", b" ...\n", "is empty"),
         ("a.csv", b"year,body\n1,x\n", "no column 'text'.*'year', 'body'.*--text-column"),
         ("a.csv", b"year,text\n1,x,y\n", "line 2: 3 cells"),
-        ("a.csv", b'year,text\n1,"x\n2,y\n', "line 2.*quotes"),
+        ("a.csv", b'year,text\n1,"x\n2,y\n', "line 2: a quote .* not closed"),
         ("a.jsonl", b'{"text": "x"}\n[1]\n', "line 2.*JSON object"),
         ("a.txt", b"caf\xe9", "a.txt is not utf-8.*--encoding"),
         ("a.txt.gz", b"\x1f\x8b\x08\x00abc", "damaged or cut short"),

@@ -33,7 +33,7 @@ def test_a_phrase_is_joined_across_spaces_and_hyphens_only(encoded):
 
 @given(st.lists(st.text("ab ", max_size=12), min_size=1, max_size=4))
 def test_joining_agrees_with_a_regular_expression(texts):
-    texts = ["a", *(" ".join(text.replace(" ", "")) for text in texts if text.strip())]
+    texts = ["b b", *(" ".join(text.replace(" ", "")) for text in texts if text.strip())]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(joining, "_SLICE_TOKENS", 5)
         found = senseshift.inspect(texts, phrases=["a b", "a a b"], targets=["a b", "a a b", "b"])

@@ -10,7 +10,7 @@ import numpy as np
 from senseshift.analysis.inputs.presets import expand
 from senseshift.api.workspace import workspace
 from senseshift.corpus import overview
-from senseshift.corpus.dates import date_column, parse_year
+from senseshift.corpus.dates import column_years, date_column, is_day_number
 from senseshift.corpus.encoded import Corpus, Part
 from senseshift.corpus.encoding import encode
 from senseshift.corpus.files.grids import fold
@@ -27,7 +27,7 @@ from senseshift.options.running import Running
 from senseshift.options.settings import Settings
 from senseshift.options.training import Training
 from senseshift.runtime.checkpoints import Runtime
-from senseshift.runtime.errors import collect_notes
+from senseshift.runtime.errors import collect_notes, note
 from senseshift.runtime.storage import RESULT
 from senseshift.spaces.importing import is_space, open_space
 
@@ -114,8 +114,10 @@ def _date_column(corpus: Corpus, division: Division) -> str | None:
     by = column(corpus, division.by, "--by").name if division.by and not division.groups else None
     for name in filter(None, (by, date_column(corpus.metadata.columns))):
         values = corpus.metadata[name].drop_nulls().unique(maintain_order=True).head(1000)
-        if any(parse_year(value) is not None for value in values):
+        if any(year is not None for year in column_years(values).values()):
             return name
+        if any(map(is_day_number, values)):
+            note(f"The column {name!r} holds a spreadsheet's day numbers. Format them as dates.")
     return None
 
 

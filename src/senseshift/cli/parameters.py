@@ -41,8 +41,8 @@ PANELS = {
     "What is tested": "method targets only_targets threshold unit stratify keep_repeats",
     "Scoring": "distance subwords learn errors",
     "Finding the text": "text_column format encoding metadata path_pattern where drop_duplicates",
-    "Words": "language phrases pretokenized keep_case fold_historical lemmatize layer pos "
-    "vertical_columns",
+    "Words": "language phrases pretokenized no_cleaning keep_case fold_historical lemmatize "
+    "layer pos vertical_columns",
     "Vectors": "model dim window min_count epochs negative sample seed seeds lock_free",
     "Count vectors": "design columns value_column scaling weighting smoothing shift exponent",
     "Signals and alignment": "signals landmarks neighbors",

@@ -24,7 +24,7 @@ def cite(corpus: Corpus, documents: Ints, dated_by: str | None) -> pl.DataFrame:
     cells = {
         fold(cell.name): pl.when(cell.str.len_chars() <= CITED_LENGTH).then(cell)
         for cell in metadata
-        if cell.name != date
+        if cell.name not in (date, "collection")
     }
     words = {name: pl.when(~cell.str.contains(CODE)).then(cell) for name, cell in cells.items()}
     author = [cells[name] for name in AUTHORS if name in cells][:1]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from senseshift.runtime.errors import listing, note
 
 PART_CHARACTERS = 1 << 21
+NO_LEMMA, NO_POS = "took the form of # words that have no lemma", "# words have no part of speech"
 
 Metadata = Mapping[str, str | None]
 Span = tuple[int, int]
@@ -23,19 +24,53 @@ class Sentence(NamedTuple):
     """Their parts of speech, where the corpus has them."""
 
 
+class Columns(NamedTuple):
+    """Where a file with a token on each line has what. −1 is for what it lacks."""
+
+    form: int
+    lemma: int = -1
+    pos: int = -1
+    other_pos: int = -1
+    number: int = -1
+    spacing: int = -1
+    width: int = 0
+    """The columns that each line must have, in CoNLL-U. 0 for a vertical file."""
+    marks_sentences: bool = False
+
+
+class Lines(NamedTuple):
+    """Whole sentences of such a file, which a worker will parse."""
+
+    text: str
+    columns: Columns
+    file: str
+    first_line: int
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """A text with its metadata. A long file arrives in parts, each `continuing` the last."""
 
     name: str
-    content: str | Sequence[Sentence]
+    content: str | Lines | list[Sentence]
     metadata: Metadata = field(default_factory=dict)
     continuing: bool = False
 
     @property
     def text(self) -> str:
-        content = self.content
-        return content if isinstance(content, str) else "\n".join(s.text for s in content)
+        if isinstance(content := self.content, list):
+            return "\n".join(sentence.text for sentence in content)
+        return content if isinstance(content, str) else content.text
+
+    @property
+    def bulk(self) -> int:
+        """About how many times more characters it takes than the same words in prose."""
+        return (8 if self.content.columns.width else 3) if isinstance(self.content, Lines) else 1
+
+    @property
+    def kind(self) -> object:
+        """Documents of one kind can be tokenised together."""
+        return self.content.columns if isinstance(self.content, Lines) else type(self.content)
 
 
 class Tally:
@@ -53,6 +88,9 @@ class Tally:
         examples = self._examples[event, remedy]
         if len(examples) < self.EXAMPLES and example not in examples:
             examples.append(example)
+
+    def count(self, event: str) -> int:
+        return self._counts[event, ""]
 
     def report(self, source: object) -> None:
         for (event, remedy), count in self._counts.items():

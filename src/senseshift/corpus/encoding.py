@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from senseshift.corpus.documents import Document, Tally
+from senseshift.corpus.documents import NO_LEMMA, NO_POS, Document, Tally
 from senseshift.corpus.encoded import ARRAYS, Corpus
 from senseshift.corpus.files import limits
 from senseshift.corpus.files.grids import fold
@@ -21,6 +21,7 @@ from senseshift.corpus.phrases.listing import with_phrases
 from senseshift.corpus.sources.layouts import implied_reading
 from senseshift.corpus.sources.selection import Selection
 from senseshift.corpus.sources.source import Source, all_documents, source_name
+from senseshift.corpus.text.languages import suggest_language
 from senseshift.corpus.text.shards import Shard, take_shard, tokenize_batch, write_batch
 from senseshift.corpus.text.tokenizer import lemmatizer, note_decomposed, note_unspaced, strings
 from senseshift.options.reading import Reading
@@ -45,9 +46,10 @@ def encode(sources: Sequence[Source], folder: Path, reading: Reading, workers: W
         for number, source in enumerate(sources, 1):
             name, tally, before = source_name(source, number), Tally(), writer.token_count
             documents = selection.apply(all_documents(source, reading, tally), name, tally)
-            for path in workers.run(writer.tasks(_batches(documents), reading, tally)):
-                writer.add(shard := take_shard(path))
+            for path in workers.run(writer.tasks(_batches(documents), reading)):
+                writer.add(shard := take_shard(path), tally)
                 advance(len(shard.tokens))
+            _check_annotation(name, writer.token_count - before, tally)
             tally.report(name)
             if writer.token_count == before:
                 raise InputError(
@@ -60,7 +62,18 @@ def encode(sources: Sequence[Source], folder: Path, reading: Reading, workers: W
     words = strings(list(writer.index))
     note_unspaced(words)
     note_decomposed(words, "The corpus")
+    if not (
+        reading.language_code or reading.pretokenized or reading.annotated or reading.tokenizer
+    ):
+        suggest_language(words)
     return Corpus(folder)
+
+
+def _check_annotation(name: str, tokens: int, tally: Tally) -> None:
+    if 0 < tokens <= tally.count(NO_LEMMA):
+        raise InputError(f"{name} has no lemmas. Use --lemmatize, not --layer lemma.")
+    if 0 < tokens <= tally.count(NO_POS):
+        raise InputError(f"{name} has no parts of speech. Leave out --pos.")
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
@@ -69,12 +82,12 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     size = 0
     for document in documents:
         limits.check_length(length := len(document.text), document.name)
-        mixed = batch and isinstance(batch[0].content, str) != isinstance(document.content, str)
+        mixed = batch and batch[0].kind != document.kind
         if size >= SHARD_CHARACTERS or len(batch) >= SHARD_DOCUMENTS or mixed:
             yield batch
             batch, size = [], 0
         batch.append(document)
-        size += length
+        size += length // document.bulk
     if batch:
         yield batch
 
@@ -92,25 +105,26 @@ class _Writer:
         self.index: dict[str, int] = {}
         self.columns: dict[str, str] = {}  # each column's first spelling
         self.descriptions: list[Path] = []
-        self.openings: deque[Ints] = deque()  # for each batch under way, the parts that open
+        self.openings: deque[tuple[Ints, list[str]]] = deque()
+        """For each batch under way, the parts that open a document, and all the parts' names."""
         self.token_count = self.text_bytes = self.document_count = 0
         self.end_source()
 
     def tasks(
-        self, batches: Iterable[list[Document]], reading: Reading, tally: Tally
+        self, batches: Iterable[list[Document]], reading: Reading
     ) -> Iterator[Callable[[], Path]]:
         for batch in batches:
             path = self.scratch.absolute() / f"{len(self.descriptions)}.batch"
-            damaged = write_batch(batch, path)
-            for place in np.flatnonzero(damaged):
-                event = "# characters were damaged (\ufffd) before reading, and cut their words"
-                tally.add(event, batch[place].name, int(damaged[place]))
-            self.openings.append(np.flatnonzero([not part.continuing for part in batch]))
+            write_batch(batch, path)
+            opening = np.flatnonzero([not part.continuing for part in batch])
+            self.openings.append((opening, [part.name for part in batch]))
             self._describe([part for part in batch if not part.continuing], path)
-            yield partial(tokenize_batch, path, reading)
+            yield partial(tokenize_batch, path, batch[0].kind, reading)
 
-    def add(self, shard: Shard) -> None:
-        index = self.index
+    def add(self, shard: Shard, tally: Tally) -> None:
+        index, (opening, names) = self.index, self.openings.popleft()
+        for event, part, count in shard.events:
+            tally.add(event, names[part], count)
         numbers = np.array([index.setdefault(word, len(index)) for word in shard.words], np.int32)
         self._append("tokens", numbers[shard.tokens])
 
@@ -126,7 +140,7 @@ class _Writer:
         self._append("line_ends", shard.line_ends)
         self.text_bytes += len(shard.text)
 
-        first_sentences = np.searchsorted(shard.sentence_documents, self.openings.popleft())
+        first_sentences = np.searchsorted(shard.sentence_documents, opening)
         self._append("document_starts", sentence_starts[first_sentences])
         self.document_count += len(first_sentences)
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from senseshift.corpus.dates import parse_year, years_in_path
+from senseshift.corpus.dates import column_years, is_day_number, parse_year, years_in_path
 from senseshift.corpus.encoded import Corpus, Part
 from senseshift.corpus.files.grids import fold
 from senseshift.corpus.formats.tables import find_column
@@ -117,10 +117,10 @@ def dated_by(corpus: Corpus, division: Division) -> str | None:
 
 def document_years(values: pl.Series, quietly: bool = False) -> Floats:
     """Each document's year, or NaN."""
-    known = {value: parse_year(value) for value in values.drop_nulls().unique()}
+    known = column_years(values.drop_nulls().unique())
     years = values.replace_strict(known, default=None, return_dtype=pl.Float64)
     unread = sorted(value for value, year in known.items() if year is None)
-    serial = any(len(value) == 5 and value.isdecimal() for value in unread)
+    serial = any(map(is_day_number, unread))
     hint = " A spreadsheet's day numbers must be formatted as dates." * serial
     if years.null_count() == len(years):
         raise InputError(

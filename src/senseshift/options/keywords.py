@@ -19,6 +19,7 @@ class ReadingKeywords(TypedDict, total=False):
     pos: bool
     vertical_columns: str | None
     language: str | None
+    no_cleaning: bool
     keep_case: bool
     fold_historical: bool
     lemmatize: str | None

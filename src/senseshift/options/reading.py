@@ -3,13 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from senseshift.options.fields import FilePath, Options, WordList, option
 from senseshift.runtime.errors import InputError
 
 _LANGUAGE = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
-FORMATS = ("text", "csv", "xlsx", "jsonl", "parquet", "conllu", "vertical", "tei", "uses")
+FORMATS = (
+    "text", "csv", "xlsx", "jsonl", "parquet", "conllu", "vertical", "tei", "uses",
+    "alto", "html", "docx", "pdf",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +41,12 @@ class Reading(Options):
         None, "The columns of a vertical file, such as word,lemma,pos", metavar="NAMES"
     )
     language: str | None = option(
-        None, "The texts' language, such as en or de. It picks the encoder.", metavar="CODE"
+        None,
+        "The texts' language, such as fr or tr, for its own rules and encoder.",
+        metavar="CODE",
+    )
+    no_cleaning: bool = option(
+        False, "Leave markup, links, licences and words broken at line ends as they are."
     )
     keep_case: bool = option(False, "Tell Polish from polish.")
     fold_historical: bool = option(False, "Modernise the long s, ligatures and old umlauts.")
@@ -65,6 +73,15 @@ class Reading(Options):
                 "--lemmatize is for plain words, and --layer lemma and --pos read a corpus's own "
                 "annotation. Give one or the other."
             )
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> Self:
+        """A record that does not speak of cleaning is from a release that did none."""
+        return super().from_record({"no_cleaning": True, **record})
+
+    @property
+    def cleaned(self) -> bool:
+        return not (self.no_cleaning or self.pretokenized)
 
     @property
     def language_code(self) -> str:

@@ -1,6 +1,7 @@
 """Opens whatever a user gives as vectors."""
 
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +62,12 @@ def _imported(name: str, words: list[str], matrix: Floats, counts: Ints | None) 
             f"name: {listing(damaged, 3)}."
         )
     note_decomposed(strings(words), name)
+    if not (filled := np.asarray(matrix.any(axis=1))).all():
+        absent, words = (list(compress(words, some)) for some in (~filled, filled))
+        note(f"{name}: took {len(absent):,} rows of zeros for absent words: {listing(absent, 5)}.")
+        matrix, counts = matrix[filled], None if counts is None else counts[filled]
+    if not words:
+        raise InputError(f"{name} has no vector but zeros.")
     first_rows: dict[str, int] = {}
     repeats = [word for row, word in enumerate(words) if first_rows.setdefault(word, row) != row]
     if repeats:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from senseshift.corpus.citations import metadata_of
-from senseshift.corpus.dates import DATE_COLUMNS, parse_year
+from senseshift.corpus.dates import DATE_COLUMNS, column_years
 from senseshift.corpus.files.grids import fold
 from senseshift.corpus.formats.tables import find_column
 from senseshift.corpus.sources.selection import Condition, parse_conditions
@@ -112,7 +112,7 @@ def _dates(word: Word) -> Ints:
     dates = [column for name in names for column in metadata if fold(column.name) == name]
     if not dates:
         raise InputError("The corpus has no column of dates to sort by. Leave out --sort date.")
-    known = {value: parse_year(value) for value in dates[0].drop_nulls().unique()}
+    known = column_years(dates[0].drop_nulls().unique())
     years = dates[0].replace_strict(known, default=None, return_dtype=pl.Int64)
     keys = pl.DataFrame({str(n): c for n, c in enumerate([years.fill_null(1 << 30), *dates])})
     places = keys.select(pl.struct(pl.all()).rank("dense")).to_series().to_numpy()

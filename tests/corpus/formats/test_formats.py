@@ -218,7 +218,7 @@ def test_tei_resolves_nothing_outside_itself(encoded, tmp_path):
 def test_a_text_that_looks_like_something_else(encoded, tmp_path, content, format):
     with collect_notes() as notes:
         encoded(write(tmp_path, {"a.txt": content}))
-    assert [f"give --format {format};" in note for note in notes] == [True] * bool(format)
+    assert [f"give --format {format};" in note for note in notes[:1]] == [True] * bool(format)
 
 
 @pytest.mark.parametrize(
@@ -228,11 +228,12 @@ def test_a_text_that_looks_like_something_else(encoded, tmp_path, content, forma
         ("a.csv", "id;body\n1;a, b\n", {}, "Its columns are 'id', 'body'"),
         ("a.xlsx", corpora.zipped({"a": "b"}), {}, "not a whole xlsx"),
         ("a.csv", "id,kind,body\n1,text,a\n2,text,b\n", {}, "Its columns are 'id', 'kind'"),
-        ("a.zip", corpora.zipped({"a": "b"}, zipfile.ZIP_BZIP2), {}, "packed in an unusual way"),
+        ("a.xlsx", corpora.zipped({"a": "b"}, zipfile.ZIP_BZIP2), {}, "packed in an unusual way"),
         ("a.zip", "text", {}, "damaged or cut short"),
         ("a.txt.zst", b"\x28\xb5\x2f\xfdxxxxxxxx", {}, "damaged or cut short"),
-        ("a.pdf", "%PDF", {}, "Save it as plain text"),
-        ("a.conllu", "# c\n1\tword\n", {}, "line 2: CoNLL-U has ten columns"),
+        ("a.rtf", "text", {}, "Save it as plain text"),
+        ("a.pdf", "%PDF", {}, "Cannot read .* as pdf"),
+        ("a.conllu", "# c\n1\tword\n", {}, "line 2: this CoNLL-U has 10 columns"),
         ("a.conllu", corpora.conllu(), {"layer": "lemma"}, "has no lemmas"),
         ("a.xml", "<html/>", {}, "not TEI: it starts with <html>"),
         ("a.xml", "<TEI>\n<text></TEI>", {}, "not well-formed XML.*line 2"),

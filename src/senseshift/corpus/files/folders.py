@@ -1,13 +1,16 @@
 """Finds the files in folders and zip archives. Nothing is ever unpacked to disk."""
 
+import bz2
 import hashlib
-from collections.abc import Iterator
+import io
+import lzma
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from typing import IO, Any, cast
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from senseshift.corpus.files import limits
 from senseshift.corpus.files.opening import File, as_file, explained
@@ -15,7 +18,7 @@ from senseshift.runtime.errors import InputError
 from senseshift.runtime.storage import RESULT, SPACE
 
 _SMALL_MEMBER_BYTES = 1 << 20
-_METHODS, _ENCRYPTED = (ZIP_STORED, ZIP_DEFLATED), 0x1
+_METHODS, _ENCRYPTED, _MARKS_ITS_END = (ZIP_STORED, ZIP_DEFLATED), 0x1, 0x2
 
 
 def is_collection(path: Path) -> bool:
@@ -47,7 +50,9 @@ def is_hidden(name: str) -> bool:
     return any(part.startswith((".", "__MACOSX", "~$")) for part in name.split("/"))
 
 
-def open_archive(source: Path | IO[bytes], size: int, place: object) -> ZipFile:
+def open_archive(
+    source: Path | IO[bytes], size: int, place: object, methods: Sequence[int] = _METHODS
+) -> ZipFile:
     with explained(place):
         try:
             archive = ZipFile(source)
@@ -57,8 +62,7 @@ def open_archive(source: Path | IO[bytes], size: int, place: object) -> ZipFile:
         unpacked = sum(member.file_size for member in archive.infolist())
         limits.check_expansion(unpacked, limits.allowance(size), place)
         for member in archive.infolist():
-            # zipfile unpacks the other methods with no bound on memory.
-            if member.flag_bits & _ENCRYPTED or member.compress_type not in _METHODS:
+            if member.flag_bits & _ENCRYPTED or member.compress_type not in methods:
                 raise InputError(
                     f"Cannot read {place}: {member.filename} needs a password, or is packed in an "
                     "unusual way. Unpack the archive, and give the folder."
@@ -102,7 +106,9 @@ def _is_ours(folder: Path) -> bool:
 
 def _members(path: Path, prefix: str, archives: ExitStack) -> list[File]:
     size = path.stat().st_size
-    archive = archives.enter_context(open_archive(path, size, path))
+    archive = archives.enter_context(
+        open_archive(path, size, path, (*_METHODS, ZIP_BZIP2, ZIP_LZMA))
+    )
     files = []
     for member in archive.infolist():
         name = member.filename.replace("\\", "/")
@@ -117,8 +123,19 @@ def _members(path: Path, prefix: str, archives: ExitStack) -> list[File]:
 
 def _open_member(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
     try:
-        return archive.open(member)
-    except (RuntimeError, ValueError) as error:
+        if member.compress_type in _METHODS:
+            return archive.open(member)
+        # zipfile unpacks the other methods with no bound on memory, so it only fetches them.
+        packed = ZipInfo(member.orig_filename)
+        packed.header_offset, packed.flag_bits = member.header_offset, member.flag_bits
+        packed.compress_size = packed.file_size = member.compress_size
+        if member.compress_type == ZIP_BZIP2:
+            return cast(IO[bytes], bz2.open(archive.open(packed)))
+        content, ends = archive.open(packed).read(), member.flag_bits & _MARKS_ITS_END
+        size = (-1 if ends else member.file_size).to_bytes(8, "little", signed=True)
+        alone = io.BytesIO(content[4:9] + size + content[9:])  # the header of a .lzma file
+        return cast(IO[bytes], lzma.open(alone, format=lzma.FORMAT_ALONE))
+    except (RuntimeError, ValueError, OverflowError) as error:
         raise BadZipFile(error) from None
 
 

@@ -156,7 +156,10 @@ def _records(lines: Iterator[str], separator: str, file: File) -> Iterator[Cells
             if separator == "\t":
                 taken.append(line)
             if (size := size + len(line)) > limits.DOCUMENT_CHARACTERS:
-                limits.check_length(size, f"{file}, line {number}")
+                open_quote = ", or a quote there that is never closed," * (
+                    reader.line_num >= number
+                )
+                limits.check_length(size, f"{file}, line {number}{open_quote}")
             yield line
 
     reader = csv.reader(remembered(), delimiter=separator, skipinitialspace=True, strict=True)
@@ -171,7 +174,8 @@ def _records(lines: Iterator[str], separator: str, file: File) -> Iterator[Cells
     except csv.Error as error:
         if separator != "\t":
             raise InputError(
-                f"{file}, line {number}: {error}. Check the quotes in the row that starts there."
+                f"{file}, line {number}: a quote in the row that starts there is not closed "
+                f'({error}). Close it, and write a quote inside a cell as "".'
             ) from None
         yield from enumerate(
             (line.rstrip("\n").split("\t") for line in chain(taken, lines)), number

@@ -1,13 +1,21 @@
-"""What annotated formats share: from tokens with lemmas and tags to sentences and documents."""
+"""From tokens with lemmas and tags to sentences and documents."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from senseshift.corpus.dates import with_year
-from senseshift.corpus.documents import PART_CHARACTERS, Document, Metadata, Sentence, Span, Tally
+from senseshift.corpus.documents import (
+    NO_LEMMA,
+    NO_POS,
+    PART_CHARACTERS,
+    Document,
+    Metadata,
+    Sentence,
+    Span,
+    Tally,
+)
 from senseshift.corpus.files.opening import File
 from senseshift.options.reading import Reading
-from senseshift.runtime.errors import InputError
 
 
 class Token(NamedTuple):
@@ -25,7 +33,7 @@ def annotated_documents(
     items: Iterable[Metadata | Passage], file: File, reading: Reading, tally: Tally
 ) -> Iterator[Document]:
     """Gather sentences into documents. Each piece of metadata starts another."""
-    chooser = _Chooser(file, reading, tally)
+    chooser = _Chooser(reading, tally)
     metadata: Metadata = {}
     sentences: list[Sentence] = []
     size, number, continuing = 0, 0, False
@@ -46,18 +54,15 @@ def annotated_documents(
         elif item[1]:
             sentences.append(chooser.sentence(*item))
             if (size := size + len(item[0])) >= PART_CHARACTERS:
-                chooser.check()
                 yield from part()
-    chooser.check()
     yield from part()
 
 
 class _Chooser:
     """Makes of each token the word that was asked for."""
 
-    def __init__(self, file: File, reading: Reading, tally: Tally) -> None:
-        self.file, self.reading, self.tally = file, reading, tally
-        self.words = self.lemmas = self.tags = 0
+    def __init__(self, reading: Reading, tally: Tally) -> None:
+        self.reading, self.tally = reading, tally
 
     def sentence(self, text: str, tokens: Sequence[Token]) -> Sentence:
         if not self.reading.pretokenized:  # punctuation is no word here, as in plain text
@@ -65,21 +70,14 @@ class _Chooser:
         words = [self._word(token) for token in tokens]
         return Sentence(text, words, [t.span for t in tokens], [t.pos for t in tokens])
 
-    def check(self) -> None:
-        if self.words and self.reading.layer == "lemma" and not self.lemmas:
-            raise InputError(f"{self.file} has no lemmas. Use --lemmatize, not --layer lemma.")
-        if self.words and self.reading.pos and not self.tags:
-            raise InputError(f"{self.file} has no parts of speech. Leave out --pos.")
-
     def _word(self, token: Token) -> str:
         word = token.form
-        self.words += 1
         if self.reading.layer == "lemma" and token.lemma:
-            word, self.lemmas = token.lemma, self.lemmas + 1
+            word = token.lemma
         elif self.reading.layer == "lemma":
-            self.tally.add("took the form of # words that have no lemma", word)
+            self.tally.add(NO_LEMMA, word)
         if self.reading.pos and token.pos:
-            word, self.tags = f"{word}_{token.pos}", self.tags + 1
+            word = f"{word}_{token.pos}"
         elif self.reading.pos:
-            self.tally.add("# words have no part of speech", word)
+            self.tally.add(NO_POS, word)
         return word

@@ -1,5 +1,6 @@
 """Reads what Python callers hold: data frames, and iterables of texts, token lists or rows."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
@@ -7,17 +8,18 @@ from typing import Any
 import polars as pl
 
 from senseshift.corpus.documents import Document, Tally
-from senseshift.corpus.formats.tables import row_documents
+from senseshift.corpus.formats.tables import row_documents, with_dates_as_text
 from senseshift.corpus.text.spans import joined
 from senseshift.options.reading import Reading
-from senseshift.runtime.errors import InputError
+from senseshift.runtime.errors import InputError, listing
 
-_PANDAS_ROWS = 4096
+_PANDAS_ROWS, _LOOKED_AT = 4096, 200
+_ONE_WORD = re.compile(r"[^\s\u0e00-\u0eff\u2e80-\ud7af]{0,30}")  # some scripts have no spaces
 
 
 def read_object(source: Any, reading: Reading, tally: Tally) -> Iterator[Document]:
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
-        items: Iterator[Any] = source.lazy().collect().iter_rows(named=True)
+        items: Iterator[Any] = with_dates_as_text(source.lazy()).collect().iter_rows(named=True)
     elif hasattr(source, "iloc") and hasattr(source, "columns"):  # pandas, without importing it
         items = _pandas_rows(source)
     elif hasattr(source, "iloc"):
@@ -28,12 +30,30 @@ def read_object(source: Any, reading: Reading, tally: Tally) -> Iterator[Documen
         raise InputError(
             f"A corpus is a path, a data frame or a list of texts, not {source!r:.60}."
         )
-    head = list(islice(items, 1))
+    head = list(islice(items, _LOOKED_AT))
+    _check_shape(head, reading)
     numbered = enumerate(chain(head, items), 1)
     if head and isinstance(head[0], Mapping):
         rows = ((f"row {number}", _row(number, item)) for number, item in numbered)
         return row_documents(rows, "The data frame", reading, tally)
     return _texts(numbered, tally)
+
+
+def _check_shape(head: list[Any], reading: Reading) -> None:
+    """Either mistake would train on nonsense, and look like a result."""
+    words = all(isinstance(item, str) and _ONE_WORD.fullmatch(item) for item in head)
+    if words and len(head) > 2 and not reading.tokenizer:
+        raise InputError(
+            f"Each item of the corpus is one word ({listing(head[:3])}), and would be a document "
+            "with no context. If these are a text's tokens, put them in a list: [tokens]."
+        )
+    tokens = [token for item in head if isinstance(item, list | tuple) for token in item[:20]]
+    spaced = [token for token in tokens if isinstance(token, str) and " " in token.strip()]
+    if len(spaced) > 0.8 * len(tokens) and (len(spaced) > 1 or spaced[0].count(" ") > 1):
+        raise InputError(
+            f"A list inside the corpus is read as tokens, but {spaced[0]!r:.60} looks like a text. "
+            "Give texts in one flat list, or split each into its words."
+        )
 
 
 def _pandas_rows(frame: Any) -> Iterator[dict[str, Any]]:

@@ -1,18 +1,16 @@
 """Reads tables a row at a time: each row is a document, its other columns are metadata."""
 
 import io
-import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from senseshift.corpus.documents import Document, Tally
-from senseshift.corpus.files import limits
 from senseshift.corpus.files.grids import Row, csv_rows, fold, xlsx_rows
-from senseshift.corpus.files.opening import File, open_bytes, read_lines, uncompressed
+from senseshift.corpus.files.opening import File, open_bytes, uncompressed
+from senseshift.corpus.formats.json_rows import json_rows
 from senseshift.options.reading import Reading
 from senseshift.runtime.errors import InputError, listing
 
@@ -80,39 +78,10 @@ def _cell(value: Any) -> str | None:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _jsonl_rows(file: File, encoding: str, wanted: str, tally: Tally) -> Iterator[Row]:
-    """An object on each line, or one array of objects."""
-    lines = ((n, line) for n, line in enumerate(read_lines(file, encoding), 1) if line.strip())
-    for count, (number, line) in enumerate(lines):
-        if not count and line.lstrip().startswith("["):
-            yield from _array_rows(chain([line], (line for _, line in lines)), file)
-        elif isinstance(row := _parse_json(line), dict):
-            yield f"line {number}", row
-        else:
-            raise InputError(
-                f'{file}, line {number}: each line must be a JSON object, as {{"text": "…"}}.'
-            )
-
-
-def _array_rows(lines: Iterable[str], file: File) -> Iterator[Row]:
-    whole = io.StringIO()
-    for line in lines:
-        whole.write(line)
-        limits.check_length(whole.tell(), file)
-    rows = _parse_json(whole.getvalue())
-    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
-        raise InputError(
-            f"{file} must be one whole JSON array of objects, or have one on each line, as "
-            '{"text": "…"}.'
-        )
-    return ((f"row {number}", row) for number, row in enumerate(rows, 1))
-
-
-def _parse_json(text: str) -> Any:
-    try:
-        return json.loads(text.lstrip("\ufeff"), strict=False)
-    except (ValueError, RecursionError):
-        return None
+def with_dates_as_text(table: pl.LazyFrame) -> pl.LazyFrame:
+    """Python has no date before the year 1."""
+    times = pl.selectors.datetime().dt.to_string("%Y-%m-%d %H:%M:%S")
+    return table.with_columns(pl.col(pl.Date).dt.to_string("%Y-%m-%d"), times)
 
 
 def _parquet_rows(file: File, encoding: str, wanted: str, tally: Tally) -> Iterator[Row]:
@@ -126,7 +95,7 @@ def _parquet_rows(file: File, encoding: str, wanted: str, tally: Tally) -> Itera
         count = table.select(pl.len()).collect().item()
         step = min(_PARQUET_ROWS, 1 + count * _PARQUET_BYTES // size)
         for start in range(0, count, step):
-            rows = table.slice(start, step).collect().iter_rows(named=True)
+            rows = with_dates_as_text(table.slice(start, step)).collect().iter_rows(named=True)
             yield from ((f"row {number}", row) for number, row in enumerate(rows, start + 1))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise InputError(f"{file} is not a whole Parquet file: {error}") from None
@@ -135,7 +104,7 @@ def _parquet_rows(file: File, encoding: str, wanted: str, tally: Tally) -> Itera
 TABLES: dict[str, Callable[[File, str, str, Tally], Iterator[Row]]] = {
     "csv": csv_rows,
     "xlsx": xlsx_rows,
-    "jsonl": _jsonl_rows,
+    "jsonl": json_rows,
     "parquet": _parquet_rows,
 }
 """Each takes a file, its encoding, a column that its header should name, and a tally."""

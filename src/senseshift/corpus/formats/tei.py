@@ -20,20 +20,24 @@ _ALTERNATIVES, _UNEDITED = {"choice", "app"}, {"sic", "orig", "abbr"}
 _BLOCKS = {"text", "p", "ab", "s", "u", "head", "lg", "sp", "speaker", "stage", "item", "cell"}
 _BLOCKS |= {"div", "opener", "closer", "trailer", "titlePart", "byline", "dateline", "signed"}
 _SPACES = {"l", "lb", "pb", "cb", "space", "gap"}
+_HYPHENS = ("-", "¬", "⸗", "\xad")
+_DATED = ("sourceDesc", "creation", "setting", "standOff", "correspAction")
+"""Where a date may stand. The last two tell of the work itself, and so go before the others."""
 _WHITE = re.compile(r"[ \t\r\n]+")
 
 _Work = tuple[Metadata, list[Passage]]
 
 
 def read_tei(file: File, reading: Reading, tally: Tally) -> Iterator[Document]:
-    """A document for each `<TEI>`. Lemmas and parts of speech are those of its `<w>` elements."""
+    """A document for each `<TEI>`, or for each speech of a parliament's sitting."""
     works = _works(file, reading, tally)
     if reading.annotated:
         items = _annotated(works, file, tally)
         yield from annotated_documents(items, file, reading, tally)
         return
     for number, (metadata, blocks) in enumerate(works, 1):
-        name = f"{file.name}, text {number}" if number > 1 else file.name
+        label = metadata.get("id") or (f"text {number}" if number > 1 else None)
+        name = f"{file.name}, {label}" if label else file.name
         if blocks:
             yield Document(name, "\n\n".join(text for text, _ in blocks), with_year(metadata))
         else:
@@ -87,6 +91,7 @@ class _Element:
     skipped: bool = False
     chosen: bool = False  # whether one of its alternatives has been taken
     start: int = 0
+    inner: list[dict[str, str]] = field(default_factory=list)  # the words in a word, or the <seg>s
     content: list[str] | None = None  # gathered for a field of the header
 
 
@@ -104,6 +109,8 @@ class _Events:
     size: int = 0
     spaced: bool = False  # a space is due before the next letter
     joining: bool = False  # a word goes on after a line's end
+    date_rank: int = 0
+    speeches: list[_Work] = field(default_factory=list)
 
     def take(self) -> list[_Work]:
         works, self.works = self.works, []
@@ -121,7 +128,7 @@ class _Events:
         element.content = [] if self._is_field(element) else parent.content
         self.stack.append(element)
         if name in _WORKS and not element.in_text:
-            self.header = {}
+            self.header, self.date_rank = {}, 0
         elif element.in_text and not parent.skipped:
             self._open_in_text(element)
 
@@ -130,19 +137,9 @@ class _Events:
         if element.content is not None and element.content is not self.stack[-1].content:
             self._keep_field(element, " ".join("".join(element.content).split()))
         elif element.name in _WORKS and not element.in_text:
-            self.works.append((self.header, self.blocks))
-            self.header, self.blocks, self.size = {}, [], 0
+            self._end_work()
         elif element.in_text and not element.skipped:
-            if element.name in _BLOCKS:
-                self._end_block()
-            elif element.name == "l":
-                self.spaced = True
-            elif (
-                element.name == "w"
-                and self.stack[-1].name != "w"
-                and self.text.tell() > element.start
-            ):
-                self.words.append((element.start, self.text.tell(), element.attributes))
+            self._close_in_text(element, self.stack[-1])
 
     def data(self, text: str) -> None:
         element = self.stack[-1]
@@ -174,18 +171,54 @@ class _Events:
                 "limit. Check that its tags are closed."
             )
 
+    def _end_work(self) -> None:
+        if not self.speeches:
+            self.works.append((self.header, self.blocks))
+        elif self.blocks:
+            self.tally.add("left out # headings between speeches", self.file.name, len(self.blocks))
+        self.works += [({**self.header, **own}, blocks) for own, blocks in self.speeches]
+        self.header, self.blocks, self.speeches, self.size = {}, [], [], 0
+
+    def _close_in_text(self, element: _Element, parent: _Element) -> None:
+        name, given = element.name, element.attributes
+        if name in _BLOCKS or (name, parent.name) == ("seg", "u"):
+            self._end_block()
+        if (name, parent.name) in (("seg", "u"), ("w", "w")):
+            parent.inner.append(given)
+        elif name == "u" and element.inner:  # in ParlaMint, a speech is a <u> of <seg>s
+            own = {
+                "id": given.get("xml:id"),
+                "speaker_id": given.get("who", "").lstrip("#") or None,
+            }
+            own["speaker_role"] = "".join(given.get("ana", "").split()[:1]).lstrip("#") or None
+            self.speeches.append((own, self.blocks[element.start :]))
+            del self.blocks[element.start :]
+        elif name == "w" and self.text.tell() > element.start:
+            # Words that are written as one, such as `de le` in `du`, share its place.
+            own_words = [given] if "lemma" in given else element.inner or [given]
+            self.words += [(element.start, self.text.tell(), word) for word in own_words]
+        self.spaced = self.spaced or name == "l"
+        self.joining = self.joining or given.get("join") in ("right", "both")
+
     def _open_in_text(self, element: _Element) -> None:
         name, attributes = element.name, element.attributes
+        self.joining = self.joining or attributes.get("join") in ("left", "both")
         if name == "gap":
             self.tally.add("# gaps in the transcription may have cut words", self.file.name)
         if name in _BLOCKS and not element.skipped:
             self._end_block()
+            element.start = len(self.blocks)
         elif name in _SPACES and attributes.get("break") == "no":
             self.joining = True
             self.text.seek(max(0, self.text.tell() - 1))
-            if self.text.read() in ("-", "¬", "⸗"):
+            if self.text.read() in _HYPHENS:
                 self.text.truncate(self.text.seek(self.text.tell() - 1))
         elif name in _SPACES:
+            self.text.seek(max(0, self.text.tell() - 1))
+            if name == "lb" and self.text.read() in _HYPHENS:  # cleaning decides what it joins
+                self.text.write("\n")
+                self.joining = True
+            self.text.seek(0, io.SEEK_END)
             self.spaced = True
         elif name == "w":
             element.start = self.text.tell()
@@ -196,8 +229,13 @@ class _Events:
         text, tokens = self.text.getvalue(), []
         for start, end, given in self.words if self.reading.annotated else ():
             if form := text[start:end].lstrip(" "):
-                end, pos = min(end, len(text)), given.get("pos") or given.get("type")
-                tokens.append(Token((end - len(form), end), form, given.get("lemma"), pos))
+                end, universal = (
+                    min(end, len(text)),
+                    re.search(r"UPosTag=(\w+)", given.get("msd", "")),
+                )
+                pos = universal[1] if universal else given.get("pos") or given.get("type")
+                lemma = given.get("lemma", "").strip("|").partition("|")[0] or None
+                tokens.append(Token((end - len(form), end), form, lemma, pos))
         if text:
             self.blocks.append((text, tokens))
         self.text, self.words, self.joining = io.StringIO(), [], False
@@ -207,8 +245,17 @@ class _Events:
             return False
         if element.name in ("title", "author"):
             return self.stack[-1].name == "titleStmt"
-        dated = element.name in ("date", "origDate")
-        return dated and any(outer.name in ("sourceDesc", "creation") for outer in self.stack)
+        dated = element.name in ("date", "origDate", "event")
+        return dated and self._date_rank() > 0
+
+    def _date_rank(self) -> int:
+        """0 for a date that is not the text's, such as that of a birth or of a receipt."""
+        around = {outer.name: outer.attributes for outer in self.stack}
+        if around.keys() & {"person", "org", "place"} or not around.keys() & set(_DATED):
+            return 0
+        if "correspAction" in around:
+            return 2 * (around["correspAction"].get("type") != "received")
+        return 1 + ("standOff" in around)
 
     def _keep_field(self, element: _Element, text: str) -> None:
         """The first title and author, and the earliest date: later ones are those of editions."""
@@ -217,5 +264,6 @@ class _Events:
             return
         date = next(filter(None, map(element.attributes.get, ("when", "from", "notBefore"))), text)
         year, earlier = parse_year(date), parse_year(self.header.get("date", ""))
-        if earlier is None or (year is not None and year < earlier):
-            self.header["date"] = date
+        rank = self._date_rank()
+        if earlier is None or (year is not None and (-rank, year) < (-self.date_rank, earlier)):
+            self.header["date"], self.date_rank = date, rank

@@ -50,6 +50,8 @@ def likely_format(text: str, reading: Reading) -> str | None:
         return "jsonl"
     if len(header) > 1 and {fold(reading.text_column), "year", "date"} & set(header):
         return "csv"
+    if re.match(r"(?i)<(?:!doctype )?html", lines[0]):
+        return "html"
     if re.match(r"<[?!]?[\w-]+[^>]*>", lines[0]):
         return "vertical" if tabular else "tei"
     if tabular:

@@ -3,19 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
+from urllib.parse import unquote
 
 from senseshift.corpus.dates import date_column, with_year, years_in_path
 from senseshift.corpus.documents import Metadata, Tally
 from senseshift.corpus.files.grids import fold
 from senseshift.corpus.files.opening import File, as_file, uncompressed
 from senseshift.corpus.formats.known import format_by_name
+from senseshift.corpus.formats.parliaments import Speakers, speech_table
 from senseshift.corpus.formats.tables import TABLES, text_cells
 from senseshift.corpus.sources.layouts import SEMEVAL, Layout, half
+from senseshift.corpus.sources.wrappers import GUTENBERG
 from senseshift.options.reading import Reading
 from senseshift.runtime.errors import InputError, listing
 
 _USE_A_PATTERN = "To choose, give --path-pattern, such as {genre}_{year}_*"
+
+_NEWSPAPER_PAGE = re.compile(r"(?:^|/)(?:([^/]+)/)?(\d{4})/(\d\d)/(\d\d)/ed-\d+/seq-\d+")
 
 
 class Catalog:
@@ -25,6 +31,8 @@ class Catalog:
         self.layout, self.in_folder, self.tally = layout, in_folder, tally
         files = [file for file, _ in layout.texts]
         self.given: dict[str, Metadata] = {file.name: {} for file in files}
+        self.speakers, self.encoding = Speakers(layout.speakers), reading.encoding
+        self.speeches: tuple[str, dict[str | None, Metadata]] = "", {}
         if reading.path_pattern:
             self._add(_by_pattern(files, reading.path_pattern), "do not fit --path-pattern")
         if table := as_file(Path(reading.metadata)) if reading.metadata else layout.metadata:
@@ -32,14 +40,16 @@ class Catalog:
             self._add(rows, f"have no row in {table.name}")
 
     def describe(self, file: File, own: Metadata) -> Metadata:
-        metadata = _over(self.given[file.name], own)
+        metadata = _over(self.given[file.name], _over(own, self._of_speech(file, own)))
         if not self.in_folder:
             return metadata
         folder = file.name.partition("/")[0] if "/" in file.name else None
         if self.layout.kind == SEMEVAL:
             return _over(metadata, {"file": file.name, "folder": half(file)})
         metadata = _over(metadata, {"file": file.name} | ({"folder": folder} if folder else {}))
-        if date_column(list(metadata)) is None and (years := years_in_path(file.name)):
+        metadata = _over(metadata, _in_path(file.name))
+        ebook = own.get("collection") == GUTENBERG
+        if date_column(list(metadata)) is None and (years := years_in_path(file.name, ebook)):
             example = f"{file.name}: {years[0]}"
             if len(years) == 1:
                 self.tally.add("took the years of # documents from their paths", example)
@@ -49,12 +59,33 @@ class Catalog:
             return {**metadata, "year": str(years[0])}
         return metadata
 
+    def _of_speech(self, file: File, own: Metadata) -> Metadata:
+        if (table := self.layout.tables.get(file.name)) is None:
+            return self.speakers.describe(own)
+        if self.speeches[0] != file.name:
+            self.speeches = file.name, speech_table(table, self.encoding, self.tally)
+        if (row := self.speeches[1].get(own.get("id"))) is None and "id" in own:
+            self.tally.add("# speeches have no row in their table", f"{file.name}, {own['id']}")
+        return row or {}
+
     def _add(self, found: dict[str, Metadata], fault: str) -> None:
         columns = dict.fromkeys(key for metadata in found.values() for key in metadata)
         for name, earlier in self.given.items():
             if name not in found:
                 self.tally.add(f"# files {fault}", name)
             self.given[name] = _over(with_year(found.get(name, columns)), earlier)
+
+
+@lru_cache(maxsize=1)
+def _in_path(name: str) -> Metadata:
+    """The folders of a partitioned table, such as year=1850; and those of Chronicling America."""
+    found: dict[str, str | None] = {
+        unquote(key): None if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value)
+        for key, value in re.findall(r"(?:^|/)([^/=]+)=([^/]*)(?=/)", name)
+    }
+    if page := _NEWSPAPER_PAGE.search(name):
+        found |= {"newspaper": page[1], "date": "-".join(page.group(2, 3, 4))}
+    return with_year(found)
 
 
 def _over(upper: Metadata, lower: Metadata) -> Metadata:

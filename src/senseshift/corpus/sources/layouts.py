@@ -1,14 +1,15 @@
 """Works out which of a folder's files are the corpus, and what each of them is."""
 
+import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from senseshift.corpus.files.folders import is_collection, is_hidden, list_files
-from senseshift.corpus.files.opening import STANDARD_INPUT, File, kind, uncompressed
+from senseshift.corpus.files.opening import STANDARD_INPUT, File, as_file, kind, uncompressed
 from senseshift.corpus.formats.known import UNREAD, format_by_name
 from senseshift.corpus.formats.tables import TABLES
 from senseshift.corpus.formats.usage_graphs import is_uses
@@ -18,7 +19,11 @@ from senseshift.runtime.errors import InputError
 SEMEVAL, USAGE_GRAPHS = "SemEval task", "usage graphs"
 HALVES = ("corpus1", "corpus2")
 
-_ABOUT = re.compile(r"readme.*|licen[cs]e|copying|changelog|citation", re.I)
+_ABOUT = re.compile(
+    r"(?:00)?readme.*|licen[cs]e|copying|changelog|citation|_SUCCESS|_(?:common_)?metadata", re.I
+)
+_META = re.compile(r"(.*?)(?:\.ana|-ana)?-meta(?:-en)?\.tsv")
+_SPEAKERS = re.compile(r"(?:list(?:Person|Org)|(?:^|/)ParlaMint-[A-Za-z-]{2,8})(?:\.ana)?\.xml$")
 _HALF = re.compile(r"(corpus[12])(?:/(?:(lemma|token)/)?[^/]+|\.txt(?:\.\w+)?)")
 
 
@@ -33,6 +38,11 @@ class Layout:
     targets: File | None = None
     remark: str | None = None
     """What the user should know of how the files were chosen."""
+    tables: Mapping[str, File] = field(default_factory=dict)
+    """By a file's name, the table beside it that describes its documents."""
+    speakers: Sequence[File] = ()
+    twins: Sequence[File] = ()
+    """Files that are not read, since another has the same text in another format."""
 
 
 def as_path(source: object) -> Path | None:
@@ -71,7 +81,16 @@ def _lone(file: File, reading: Reading) -> Layout:
         raise InputError(f"{file} cannot be read as a corpus. {UNREAD[kind(file)]}.")
     if reading.format == "uses" or (file.path and is_uses(file, reading.encoding)):
         return Layout([(file, "uses")], kind=USAGE_GRAPHS)
-    return Layout([(file, reading.format or format_by_name(file) or "text")])
+    layout = Layout([(file, reading.format or format_by_name(file) or "text")])
+    if not file.path or layout.texts[0][1] not in ("text", "conllu", "tei"):
+        return layout
+    folder = file.path.parent
+    beside = [*folder.glob(f"{glob.escape(_stem(file))}-meta*.tsv")]
+    if file.name.startswith("ParlaMint"):
+        beside += [
+            p for up in (folder, folder.resolve().parent) for p in up.glob("ParlaMint*-list*.xml")
+        ]
+    return _with_companions(layout, [file, *map(as_file, sorted(beside))], reading)
 
 
 def _semeval(files: list[File], reading: Reading) -> Layout | None:
@@ -119,4 +138,38 @@ def _plain(files: list[File], reading: Reading) -> Layout:
             texts.append((file, reading.format or format or ""))
     metadata = tables.pop(0) if tables and not named else None
     remark = f"has lemma/ and token/, so {other} is not read (see --layer)" if twice else None
-    return Layout(texts, skipped + tables, metadata=metadata, remark=remark)
+    layout = Layout(texts, skipped + tables, metadata=metadata, remark=remark)
+    return _with_companions(layout, [file for file, _ in texts], reading)
+
+
+def _with_companions(layout: Layout, files: Sequence[File], reading: Reading) -> Layout:
+    """Sets apart the files that describe other files, or that repeat them."""
+    stems = {_stem(file) for file, _ in layout.texts}
+    named = [(m[1], f) for f in files if (m := _META.fullmatch(uncompressed(f.name).as_posix()))]
+    # The English table sorts first, so that the one in the corpus's own language is kept.
+    tables, describing = dict(named), {file for stem, file in named if stem in stems}
+    speakers = [file for file in files if _SPEAKERS.search(file.name)]
+    describing |= set(speakers)
+    texts = [(file, format) for file, format in layout.texts if file not in describing]
+
+    order = ("tei", "text") if reading.annotated else ("text", "tei", "html", "docx", "pdf")
+    best: dict[str, File] = {}
+    for file, _ in sorted((t for t in texts if t[1] in order), key=lambda t: order.index(t[1])):
+        best.setdefault(_stem(file), file)
+    twins = {
+        f
+        for f, format in texts
+        if format in order and kind(best[_stem(f)]) != kind(f) and not reading.format
+    }
+    own = {file.name: tables[_stem(file)] for file, _ in texts if _stem(file) in tables}
+    texts = [
+        (f, "speeches" if format == "text" and f.name in own else format)
+        for f, format in texts
+        if f not in twins
+    ]
+    return replace(layout, texts=texts, tables=own, speakers=speakers, twins=sorted(twins, key=str))
+
+
+def _stem(file: File) -> str:
+    path = uncompressed(file.name)
+    return path.as_posix().removesuffix(path.suffix).removesuffix(".ana")

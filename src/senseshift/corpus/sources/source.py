@@ -10,12 +10,14 @@ import polars as pl
 from senseshift.corpus.documents import Document, Tally
 from senseshift.corpus.files.folders import fingerprint, is_collection
 from senseshift.corpus.files.opening import STANDARD_INPUT, File, as_file, uncompressed
+from senseshift.corpus.formats.documents import Unreadable
 from senseshift.corpus.formats.known import FORMATS
 from senseshift.corpus.formats.objects import read_object
 from senseshift.corpus.formats.texts import likely_format
 from senseshift.corpus.sources.catalog import Catalog
 from senseshift.corpus.sources.layouts import as_path as as_path
 from senseshift.corpus.sources.layouts import open_layout
+from senseshift.corpus.sources.wrappers import numbered_texts, unwrapped
 from senseshift.options.fields import FilePath
 from senseshift.options.reading import Reading
 from senseshift.runtime.errors import InputError, note
@@ -31,7 +33,8 @@ def all_documents(source: Source, reading: Reading, tally: Tally) -> Iterator[Do
         raise _not_annotated("A corpus given from Python")
     if reading.metadata or reading.path_pattern:
         raise InputError("metadata and path_pattern describe files, and this corpus has none.")
-    return read_object(source, reading, tally)
+    documents = read_object(source, reading, tally)
+    return unwrapped(documents, tally) if reading.cleaned else documents
 
 
 def source_name(source: object, number: int) -> str:
@@ -79,13 +82,15 @@ def _read_files(path: Path, reading: Reading, tally: Tally) -> Iterator[Document
             note(f"{source_name(path, 1)} {layout.remark}.")
         for file in layout.skipped:
             tally.add("skipped # files that are not texts", file.name)
-        catalog = Catalog(layout, is_collection(path), reading, tally)
+        for file in layout.twins:
+            tally.add("skipped # files that are also there in another format", file.name)
+        catalog = Catalog(layout, in_folder := is_collection(path), reading, tally)
         unchecked = reading.format is None
         for file, format in layout.texts:
             lemmatised = "lemma" in file.name.split("/")[:2] and not reading.pos
             if reading.annotated and not (FORMATS[format].annotated or lemmatised):
                 raise _not_annotated(file)
-            for document in FORMATS[format].read(file, reading, tally):
+            for document in _read_file(file, format, in_folder, reading, tally):
                 if unchecked and format == "text":
                     _note_other_format(file, document.text, reading)
                     unchecked = False
@@ -96,9 +101,27 @@ def _read_files(path: Path, reading: Reading, tally: Tally) -> Iterator[Document
                 yield document
 
 
+def _read_file(
+    file: File, format: str, in_folder: bool, reading: Reading, tally: Tally
+) -> Iterator[Document]:
+    documents = FORMATS[format].read(file, reading, tally)
+    if reading.cleaned:
+        documents = unwrapped(
+            numbered_texts(documents, tally) if format == "text" else documents, tally
+        )
+    try:
+        yield from documents
+    except Unreadable as fault:
+        if not in_folder:
+            raise
+        tally.add(fault.args[1], file.name)
+
+
 def _note_other_format(file: File, text: str, reading: Reading) -> None:
     if format := likely_format(text, reading):
-        looks = {"csv": "a table", "jsonl": "JSON", "tei": "XML or HTML"}.get(format, format)
+        looks = {"csv": "a table", "jsonl": "JSON", "tei": "XML", "html": "HTML"}.get(
+            format, format
+        )
         note(
             f"{file.name} is read as plain text, but looks like {looks}. If that is what it is, "
             f"give --format {format}; if not, --format text."

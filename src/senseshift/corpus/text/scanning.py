@@ -5,12 +5,15 @@ import unicodedata
 from functools import cache
 
 import numpy as np
+import polars as pl
 
 from senseshift.runtime.arrays import Ints
 from senseshift.runtime.compiled import kernel
 
 # What a character does. From INSIDE on it continues a word, and from DIGIT on it also starts one.
-OUTSIDE, APOSTROPHE, INSIDE, DIGIT, LETTER = range(5)
+OUTSIDE, APOSTROPHE, PREFIX, EMOJI, INSIDE, DIGIT, LETTER = range(7)
+EMOJI_PATTERN = r"[\p{Emoji_Presentation}[\p{Extended_Pictographic}&&[^\x00-\u25ff]]]"
+_JOINER, _FLAGS, _TONES = 0x200D, (0x1F1E6, 0x1F1FF), (0x1F3FB, 0x1F3FF)
 
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # Knuth's multiplier for hashing
 _FIRST_TABLE_BITS = 17
@@ -18,8 +21,8 @@ _LINE_END = ord("\n")
 
 
 @cache
-def character_roles(pretokenized: bool) -> Ints:
-    """The role of each code point."""
+def character_roles(pretokenized: bool, social: bool, hebrew: bool) -> Ints:
+    """The role of each code point. With `social`, emoji are words, and # and @ start one."""
     roles = np.full(sys.maxunicode + 1, LETTER, np.uint8)
     if pretokenized:
         # Other spaces, such as the no-break one, are the user's own and stay inside a token.
@@ -33,6 +36,12 @@ def character_roles(pretokenized: bool) -> Ints:
     roles[[code for code in planes if unicodedata.category(chr(code))[0] == "M"]] = INSIDE
     roles[list(map(ord, "_\u200c\u200d\xad"))] = INSIDE
     roles[list(map(ord, "'’"))] = APOSTROPHE
+    if hebrew:
+        roles[list(map(ord, "׳״"))] = INSIDE
+    if social:
+        symbols = np.r_[0x2300:0x2C00, 0x1F000:0x1FB00]
+        pictures = pl.Series(characters[symbols]).str.contains(EMOJI_PATTERN).to_numpy()
+        roles[symbols[pictures]], roles[list(b"#@")] = EMOJI, PREFIX
     return roles
 
 
@@ -43,34 +52,72 @@ def find_words(text: Ints, starts: Ints, roles: Ints) -> tuple[Ints, Ints]:
     lengths, count = np.zeros(len(starts) - 1, np.int64), 0
     for sentence in range(len(lengths)):
         first, end, before = starts[sentence], starts[sentence + 1], count
-        at = first
+        at, last = first, -1
         while at < end:
             role, size = _character(text, at, roles)
             start, at = at, at + size
-            if role < DIGIT:
+            if role >= DIGIT:
+                at = _word_end(text, at, end, roles)
+            elif role == EMOJI:
+                at = _emoji_end(text, start, end, roles)
+            elif role == PREFIX and start != last and _is_name(text, at, end, roles):
+                at = _word_end(text, at, end, roles)
+            else:
                 continue
-            while at < end:
-                role, size = _character(text, at, roles)
-                if role < INSIDE and not (
-                    role == APOSTROPHE
-                    and at + size < end
-                    and _character(text, at + size, roles)[0] == LETTER
-                ):
-                    break
-                at += size
             spans[count, 0], spans[count, 1] = start - first, at - first
-            count += 1
+            count, last = count + 1, at if role >= DIGIT else -1
         lengths[sentence] = count - before
     return spans[:count], lengths
 
 
-def number_words(text: Ints, starts: Ints, spans: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """Each word's number, in order of first use, and the distinct words with a line end each."""
+@kernel
+def _word_end(text: Ints, at: int, end: int, roles: Ints) -> int:
+    while at < end:
+        role, size = _character(text, at, roles)
+        if role < INSIDE and not (
+            role == APOSTROPHE
+            and at + size < end
+            and _character(text, at + size, roles)[0] == LETTER
+        ):
+            break
+        at += size
+    return at
+
+
+@kernel
+def _is_name(text: Ints, at: int, end: int, roles: Ints) -> bool:
+    """Whether a hashtag or a handle starts here. #1 is a number, and C# has no word after it."""
+    while at < end:
+        role, size = _character(text, at, roles)
+        if role == LETTER or role < INSIDE:
+            return role == LETTER
+        at += size
+    return False
+
+
+@kernel
+def _emoji_end(text: Ints, at: int, end: int, roles: Ints) -> int:
+    """A picture may have several characters: a skin tone, joined others, or a flag's two."""
+    first, size = code_point(text, at)
+    at, previous, half_flag = at + size, first, _FLAGS[0] <= first <= _FLAGS[1]
+    while at < end:
+        code, size = code_point(text, at)
+        other_half = half_flag and _FLAGS[0] <= code <= _FLAGS[1]
+        modifier = code in (0xFE0E, 0xFE0F, _JOINER) or 0xE0020 <= code <= 0xE007F
+        joined = previous == _JOINER and roles[code] == EMOJI
+        if not (other_half or modifier or joined or _TONES[0] <= code <= _TONES[1]):
+            break
+        at, previous, half_flag = at + size, code, False
+    return at
+
+
+def number_words(text: Ints, starts: Ints, spans: Ints, lengths: Ints) -> tuple[Ints, pl.Series]:
+    """Each word's number, in order of first use, and the distinct words."""
     bits = _FIRST_TABLE_BITS
     while True:
         tokens, forms, complete = _number_words(text, starts, spans, lengths, bits)
         if complete:
-            return tokens, forms
+            return tokens, pl.Series([forms.tobytes().decode()]).str.split("\n")[0].head(-1)
         bits += 2
 
 

@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from senseshift.corpus.documents import Sentence
-from senseshift.corpus.text.scanning import character_roles, find_words
+from senseshift.corpus.text.languages import elided_bytes, own_spelling, with_own_marks
+from senseshift.corpus.text.scanning import character_roles, find_words, number_words
 from senseshift.corpus.text.spans import locate
 from senseshift.options.reading import Reading
 from senseshift.runtime.arrays import Ints
@@ -21,10 +22,11 @@ _SENTENCE_END = r"""(?:[.!?…।॥؟۔።։]+["'”’»«“)\]]*\s|[。！�
 _SENTENCE = rf"(?s)(?:{_ABBREVIATION}|\S)(?:\s{_ABBREVIATION}|.)*?{_SENTENCE_END}\s*"
 _LINE = r"[^\r\n]+[\r\n]*"
 
-_TYPOGRAPHY = {"’": "'", "\xad": ""}
+_LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+# A soft hyphen, a tatweel and a choice of style for an emoji make no other word.
+_TYPOGRAPHY = {"’": "'", **_LIGATURES, **dict.fromkeys("\xad\u0640\ufe0e\ufe0f", "")}
 _HISTORICAL = {"ſ": "s", "ꝛ": "r", "\u0364": "\u0308", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe"}
-_HISTORICAL |= {"ĳ": "ij", "Ĳ": "IJ", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
-_HISTORICAL |= {"ﬅ": "st", "ﬆ": "st"}
+_HISTORICAL |= {"ĳ": "ij", "Ĳ": "IJ", **_LIGATURES}
 
 # Longer than nearly any word of these scripts, which put no spaces between words.
 _EAST, _SOUTHEAST = r"[\p{Han}\p{Hiragana}]", r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
@@ -43,10 +45,28 @@ def split_words(text: str, reading: Reading) -> Sentence:
             raise InputError(f"The tokenizer must give a list of tokens, not {tokens!r:.60}.")
         words = [word for word in (str(token).strip() for token in tokens) if word]
         return Sentence(text, words, locate(text, words))
-    data = np.frombuffer(text.encode(), np.uint8)
-    spans, _ = find_words(data, np.array([0, len(data)]), character_roles(reading.pretokenized))
+    marked = with_own_marks(strings([text]), "" if reading.pretokenized else reading.language_code)
+    data = np.frombuffer(marked[0].encode(), np.uint8)
+    spans, *_ = scan_words(data, np.array([0, len(data)]), reading)
     places = [(a, b) for a, b in np.searchsorted(character_starts(data), spans).tolist()]
     return Sentence(text, [text[start:end] for start, end in places], places)
+
+
+def scan_words(text: Ints, starts: Ints, reading: Reading) -> tuple[Ints, Ints, Ints, pl.Series]:
+    """The words' spans, how many each sentence has, their numbers, and the distinct forms."""
+    language = "" if reading.pretokenized else reading.language_code
+    roles = character_roles(reading.pretokenized, reading.cleaned, language == "he")
+    spans, lengths = find_words(text, starts, roles)
+    tokens, forms = number_words(text, starts, spans, lengths)
+    if (elided := elided_bytes(forms, language)) is None or not elided.any():
+        return spans, lengths, tokens, forms
+    double = np.flatnonzero(elided[tokens])
+    middles, firsts = spans[double, 0] + elided[tokens[double]], double + np.arange(len(double))
+    spans = np.insert(spans, double, spans[double], axis=0)
+    spans[firsts, 1] = spans[firsts + 1, 0] = middles
+    sentences = np.searchsorted(np.cumsum(lengths), double, side="right")
+    lengths = lengths + np.bincount(sentences, minlength=len(lengths))
+    return spans, lengths, *number_words(text, starts, spans, lengths)
 
 
 def character_starts(text: Ints) -> Ints:
@@ -134,7 +154,10 @@ def spelled(words: pl.Series, reading: Reading) -> pl.Series:
         words = words.str.replace_many(_HISTORICAL).str.normalize("NFC")
     if reading.pretokenized:
         return words
-    words = words.str.replace_many(_TYPOGRAPHY)
+    plain = words.str.replace_many(_TYPOGRAPHY)
+    words = own_spelling(
+        plain.zip_with(plain != "", words), reading.language_code, not reading.keep_case
+    )
     return (words if reading.keep_case else words.str.to_lowercase()).str.normalize("NFC")
 
 
