@@ -18,11 +18,11 @@ demo: install
 	$(BIN)/senseshift demo
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2
 
 # Also the tests that need an encoder, a Dask cluster, or Chromium on the PATH.
 test-all: test .venv/installed-all
-	$(BIN)/pytest tests/extras
+	$(BIN)/pytest -n 2 --dist loadfile tests/extras
 
 lint: install
 	$(BIN)/ruff check .

@@ -65,7 +65,7 @@ def test_tables(encoded, tmp_path, kind, compression):
 
 def test_a_folder_counts_what_it_skips(encoded, tmp_path):
     (tmp_path / "sub").mkdir()
-    for name, text in {"a.txt": TEXTS[0], "sub/b.txt": TEXTS[1], "c.pdf": "x", ".d": "x"}.items():
+    for name, text in {"a.txt": TEXTS[0], "sub/b.txt": TEXTS[1], "c.png": "x", ".d": "x"}.items():
         (tmp_path / name).write_text(text)
     with collect_notes() as notes:
         corpus = encoded(tmp_path)

@@ -1,12 +1,16 @@
 """A real scheduler and two worker processes, on loopback."""
 
+import json
 import os
+from functools import partial
 
+import dask
 import pytest
 import toy
 from distributed import Client, LocalCluster
 
 import senseshift
+from senseshift.runtime.cluster import cluster_workers
 
 ERAS = {"by": "era", "groups": "Early,Late"}
 
@@ -58,3 +62,30 @@ def test_a_worker_that_cannot_see_the_folder(client, toy_csv, tmp_path, monkeypa
     monkeypatch.setattr(client, "run", lambda *_: {"tcp://127.0.0.1:1": False})
     with pytest.raises(senseshift.InputError, match=r"cannot see .* all machines share"):
         senseshift.compare(toy_csv, **ERAS, scheduler=client, output=tmp_path)
+
+
+def test_a_scheduler_file(client, tmp_path):
+    (path := tmp_path / "scheduler.json").write_text(
+        json.dumps({"address": client.scheduler.address})
+    )
+    with cluster_workers(path, tmp_path, None) as workers:
+        assert next(workers.run([os.getpid])) != os.getpid()
+    path.write_text("")
+    with pytest.raises(senseshift.InputError, match=r"scheduler's address in .*scheduler.json"):
+        senseshift.compare(toy.table(), **ERAS, scheduler=str(path))
+
+
+def test_workers_that_join_late_are_used_and_a_deadly_task_is_explained(tmp_path):
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        LocalCluster(n_workers=1, **options) as cluster,
+        Client(cluster, set_as_default=False) as client,
+        pytest.raises(senseshift.InputError, match=r"workers died.*more memory"),
+        cluster_workers(client, tmp_path, None) as workers,
+    ):
+        cluster.scale(2)
+        client.wait_for_workers(2)
+        assert workers.capacity() == 2
+        assert len(set(workers.run([os.getpid] * 40))) == 2
+        list(workers.run([partial(os._exit, 1)]))

@@ -1,6 +1,7 @@
 """With a real, small encoder."""
 
 import json
+import re
 
 import numpy as np
 import polars as pl
@@ -18,6 +19,7 @@ from senseshift.runtime.workers import ignore
 from senseshift.spaces.encoders.encoder import Encoder
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+TINY = {"hidden_size": 8, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 16}
 TARGETS = ["mouse", "ship", "cow", "lute"]
 
 
@@ -140,3 +142,55 @@ def test_a_models_own_code_is_never_run(tmp_path):
     with pytest.raises(InputError, match="never run"):
         Encoder(Pretrained(encoder=tmp_path))
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """A tiny model in a folder, with a real tokeniser."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
+    tokenizer.save_pretrained(tmp_path)
+    config = transformers.BertConfig(vocab_size=len(tokenizer), **TINY)
+    transformers.BertModel(config).save_pretrained(tmp_path)
+    return tmp_path
+
+
+def embedded(folder):
+    return Encoder(Pretrained(encoder=str(folder))).embed([("A ", "plane", ".")], "mean", ignore)
+
+
+def test_a_folder_without_its_tokeniser_is_refused(saved):
+    assert embedded(saved).any()
+    for path in [*saved.glob("tok*"), *saved.glob("vocab*"), *saved.glob("special*")]:
+        path.unlink()
+    with pytest.raises(InputError, match="tokeniser"):
+        embedded(saved)
+
+
+@pytest.mark.parametrize("change", [{"num_hidden_layers": 9}, {"intermediate_size": 24}])
+def test_a_folder_without_its_weights_is_refused(saved, change):
+    config = json.loads((saved / "config.json").read_text())
+    (saved / "config.json").write_text(json.dumps(config | change))
+    with pytest.raises(InputError, match=r"lacks \d+ of its weights"):
+        embedded(saved)
+
+
+def test_a_tokeniser_that_needs_another_package(saved):
+    (saved / "tokenizer.json").unlink()
+    (saved / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\nplane\n")
+    japanese = {"tokenizer_class": "BertJapaneseTokenizer", "word_tokenizer_type": "mecab"}
+    (saved / "tokenizer_config.json").write_text(json.dumps(japanese))
+    with pytest.raises(InputError, match=r"needs another package.*fugashi"):
+        embedded(saved)
+
+
+def test_longformer_has_a_setting_for_each_layer(saved):
+    config = transformers.LongformerConfig(attention_window=[4, 4, 4], pad_token_id=0, **TINY)
+    transformers.LongformerModel(config).save_pretrained(saved)
+    assert embedded(saved).shape == (1, 8)
+
+
+def test_changed_weights_are_another_encoder(saved, encoder):
+    before = Encoder(Pretrained(encoder=str(saved))).identity()
+    transformers.BertModel(transformers.AutoConfig.from_pretrained(saved)).save_pretrained(saved)
+    assert Encoder(Pretrained(encoder=str(saved))).identity() != before
+    assert re.fullmatch("[0-9a-f]{40}", encoder.revision)

@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,11 @@ import toy
 
 import senseshift
 from senseshift import InputError
+from senseshift.runtime import checkpoints
+from senseshift.runtime.checkpoints import Checkpoint
+from senseshift.runtime.resources import mapped_zeros
 from senseshift.runtime.storage import RESULT
+from senseshift.spaces.training import Job
 
 OPTIONS = {"by": "era", "groups": "Early,Late", **toy.SMALL}
 FLAGS = ["--by=era", "--groups=Early,Late", *toy.SMALL_FLAGS]
@@ -108,7 +113,9 @@ def test_the_cache_can_be_seen_and_cleared(run, toy_csv, unbroken, tmp_path):
     staged(toy_csv, tmp_path)
     kinds = {kind["kind"]: kind["steps"] for kind in run("cache", tmp_path, "--json").json["kinds"]}
     assert (kinds["corpus"], kinds["model"]) == (2, 18)
+    (tmp_path / "work/my-notes").mkdir()
     assert run("cache", tmp_path, "--clear").code == 0
+    assert (tmp_path / "work/my-notes").exists()
     assert run("cache", tmp_path, "--json").json["bytes"] == 0
     assert senseshift.load(tmp_path).table.equals(unbroken.table)
 
@@ -130,22 +137,48 @@ def test_a_newer_folder_is_neither_opened_nor_replaced(result, tmp_path):
             action(tmp_path)
 
 
-@pytest.mark.parametrize("pattern", ["model-*/matrix.npy", "corpus-*/reading.json"])
-def test_a_damaged_step_names_the_remedy(run, toy_csv, tmp_path, pattern):
+@pytest.mark.parametrize(
+    "pattern", ["model-*/matrix.npy", "corpus-*/text.bin", "corpus-*/tokens.bin", "uses-*/uses.npy"]
+)
+@pytest.mark.parametrize("damage", [lambda b: b[: len(b) // 2], lambda b: b[:-9] + b"\xff" * 9])
+def test_a_damaged_step_is_made_again(toy_csv, tmp_path, unbroken, caplog, pattern, damage):
     staged(toy_csv, tmp_path)
-    (tmp_path / "work/my-notes").mkdir()
-    next(tmp_path.glob(f"work/{pattern}")).write_bytes(b"")
-    with pytest.raises(InputError, match=r"damaged.*senseshift cache .* --clear"):
-        staged(toy_csv, tmp_path)
-    assert run("cache", tmp_path, "--clear").code == 0
-    assert (tmp_path / "work/my-notes").exists()
-    assert staged(toy_csv, tmp_path)[1][0] == "Reading"
+    for path in tmp_path.glob(f"work/{pattern}"):
+        path.write_bytes(damage(path.read_bytes()))
+    result, _ = staged(toy_csv, tmp_path)
+    assert "are damaged, and are made again" in caplog.text
+    assert result.table.equals(unbroken.table)
+    assert result.explain("mouse").to_dict() == unbroken.explain("mouse").to_dict()
 
 
-def test_a_failed_run_without_quotes_leaves_no_text(toy_csv, tmp_path):
-    staged(toy_csv, tmp_path, no_quotes=True)
-    with pytest.raises(InputError, match="is empty"):
-        staged(toy_csv, tmp_path, no_quotes=True, groups="Early,Lat")
-    assert not any(
-        b"author 3" in p.read_bytes() or p.name == "text.bin" for p in tmp_path.rglob("*.*")
-    )
+def test_different_inputs_have_different_keys(tmp_path):
+    one = np.ones(4, np.int32)
+    inputs = [
+        (1, 23), (12, 3), ("1", "23"), ([1, 23],), ("a", "b"), ("ab",), ("a", "b", ""),
+        (one,), (one[:2], one[2:]), (one.reshape(2, 2),), (one.view(np.float32),),
+    ]  # fmt: skip
+    assert len({Checkpoint(tmp_path).then("step", *each) for each in inputs}) == len(inputs)
+
+
+def test_another_version_of_a_library_reuses_nothing(toy_csv, tmp_path, monkeypatch, request):
+    staged(toy_csv, tmp_path)
+    request.addfinalizer(checkpoints.code_identity.cache_clear)
+    checkpoints.code_identity.cache_clear()
+    monkeypatch.setattr(checkpoints, "version", lambda n: "99" if n == "numba" else version(n))
+    assert {"Reading", "Training"} <= set(staged(toy_csv, tmp_path)[1])
+
+
+def test_the_room_for_a_mapped_file_is_taken_at_once(tmp_path, monkeypatch):
+    mapped_zeros(path := tmp_path / "uses.npy", np.int64, (1 << 20, 2))
+    assert path.stat().st_blocks * 512 >= 1 << 24
+    usage = shutil.disk_usage(tmp_path)._replace(free=5_000_000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    with pytest.raises(OSError, match=r"has 5 MB free, and the next step needs at least 17 MB"):
+        mapped_zeros(path, np.int64, (1 << 20, 2))
+
+
+def test_a_lack_of_memory_names_the_stage_and_the_options(run, toy_csv, tmp_path, monkeypatch):
+    monkeypatch.setattr(Job, "run", lambda *_: np.zeros(1 << 60, np.uint8))
+    ran = run("compare", toy_csv, *FLAGS, "-o", tmp_path)
+    assert ran.code == 2
+    assert "stage 'Training'. Lower --threads or --dim" in " ".join(ran.err.split())

@@ -14,13 +14,13 @@ from senseshift.analysis.results.table import beside
 from senseshift.analysis.tabulating import rank_words, record_of, trajectory_table
 from senseshift.options.settings import Settings
 from senseshift.runtime.checkpoints import Runtime
-from senseshift.runtime.errors import collect_notes
+from senseshift.runtime.errors import collect_notes, quoting
 
 
 def analyse(sources: Sequence[Any], settings: Settings, runtime: Runtime) -> Findings:
     """With a `Timeline` for their division, the settings ask for a timeline."""
     method = METHODS[settings.method.method]
-    with collect_notes() as warnings:
+    with collect_notes() as warnings, quoting(not settings.method.no_quotes):
         inputs = open_inputs(sources, settings)
         plan = method.plan(inputs.settings)
         encoder = open_encoder(plan.settings.encoder)  # a wrong name shows before the long work
@@ -34,7 +34,7 @@ def analyse(sources: Sequence[Any], settings: Settings, runtime: Runtime) -> Fin
         votes=beside(measured.votes, second_vote.votes),
         trajectories=trajectory_table(ranking, periods, measured),
         spaces=measured.spaces,
-        vocabulary=periods.counts,
+        vocabulary=periods.counts.sort("word"),  # the order of first use would spell the text out
         evidence=evidence,
         corpus=next((part.corpus.base or part.corpus for part in periods.parts), None),
     )

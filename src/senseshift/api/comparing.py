@@ -12,7 +12,6 @@ from senseshift.options.fields import FilePath, Options, sort_options, takes
 from senseshift.options.keywords import CompareKeywords, TimelineKeywords
 from senseshift.options.running import Running
 from senseshift.options.settings import GROUPS, TIMELINE_GROUPS, Settings
-from senseshift.runtime.checkpoints import forget
 from senseshift.runtime.storage import RESULT
 from senseshift.spaces.space import Space
 from senseshift.study.study import Study
@@ -54,18 +53,14 @@ def _analyse(
 ) -> Result:
     *chosen, running = sort_options(options, *groups, Running)
     settings = Settings(*chosen)
-    with workspace(running, RESULT, output, sources) as runtime:
-        try:
-            findings = analyse(sources, settings, runtime)
-            folder = None if output is None else Path(output).absolute()
-            study = Study(findings, folder, places_of(sources, settings))
-            if findings.corpus:
-                study.keep_text(findings.corpus.folder)
-            result = Result(study)
-            if output is not None:
-                runtime.workers.stage("Writing the report")
-                result.save(output)
-        finally:
-            if settings.method.no_quotes:
-                forget(runtime.work, "corpus", "uses", "gather", "text", "index")
+    with workspace(running, RESULT, output, sources, settings.method.no_quotes) as runtime:
+        findings = analyse(sources, settings, runtime)
+        folder = None if output is None else Path(output).absolute()
+        study = Study(findings, folder, places_of(sources, settings))
+        if findings.corpus:
+            study.keep_text(findings.corpus.folder)
+        result = Result(study)
+        if output is not None:
+            runtime.workers.stage("Writing the report")
+            result.save(output)
     return result

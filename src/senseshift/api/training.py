@@ -1,11 +1,13 @@
 """`senseshift.train`."""
 
+import gc
 from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
 from senseshift.analysis.inputs.reading import read_corpus
 from senseshift.api.workspace import workspace
+from senseshift.corpus.encoded import Part
 from senseshift.corpus.phrases.listing import with_phrases
 from senseshift.corpus.sources.layouts import implied_reading
 from senseshift.corpus.sources.source import Source, describe_source
@@ -50,18 +52,27 @@ def train(
             space = space_from_pairs(corpus, training.settled(), reading, advance)
         else:
             part = read_corpus([corpus], inputs, reading, runtime).whole()
-            training = default_training(training, part.token_count)
-            job = Job(part, vocabulary(part, training.min_count), training, reading)
-            # One model trains on one machine, so a cluster only tokenises.
-            with local_workers(running.threads, running.progress) as here:
-                local = Runtime(runtime.work, here)
-                space = _pooled(job, pooling, local) if pooling.encoder else _trained(job, here)
+            space = _from_text(part, reading, training, pooling, running.threads, runtime)
+            del part  # Windows deletes no file that is still mapped
         space = replace(space, record={**space.record, "inputs": inputs, "warnings": notes})
         if output is not None:
             space.save(output)
+            gc.collect()
             # The space is the finished model, and only an encoder's vectors are dear to make again.
             forget(runtime.work, "corpus", "uses")
     return space
+
+
+def _from_text(
+    part: Part, reading: Reading, training: Training, pooling: Pooling, threads: int | None,
+    runtime: Runtime,
+) -> Space:  # fmt: skip
+    training = default_training(training, part.token_count)
+    job = Job(part, vocabulary(part, training.min_count), training, reading)
+    if pooling.encoder:
+        return _pooled(job, pooling, runtime)
+    with local_workers(threads, runtime.workers.progress) as here:  # one model, one machine
+        return _trained(job, here)
 
 
 def default_training(training: Training, tokens: int) -> Training:

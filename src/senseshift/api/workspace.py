@@ -1,18 +1,21 @@
 """Gives a run its workers and a folder for working files."""
 
 import shutil
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
 from senseshift.corpus.sources.source import as_path
 from senseshift.options.fields import FilePath
 from senseshift.options.running import Running
-from senseshift.runtime.checkpoints import UNFINISHED, Runtime, forget
+from senseshift.runtime.checkpoints import MODEL, UNFINISHED, Runtime, forget
 from senseshift.runtime.errors import InputError
+from senseshift.runtime.resources import shortages_explained
+from senseshift.runtime.scratch import scratch_folder
 from senseshift.runtime.storage import FolderKind, steps_in
-from senseshift.runtime.workers import local_workers
+from senseshift.runtime.workers import Advance, ignore, local_workers
 
 
 @contextmanager
@@ -21,20 +24,45 @@ def workspace(
     kind: FolderKind,
     output: FilePath | None,
     sources: Sequence[object] = (),
+    private: bool = False,
 ) -> Iterator[Runtime]:
-    """Working files are kept inside the output folder. Without one, they are temporary."""
+    """Working files are kept inside the output folder. Without one, they are temporary.
+
+    A `private` run keeps only its models there, since the other steps could give the text away.
+    """
+    stage, models = "Starting", None
+
+    def progress(name: str, total: float | None) -> Advance:
+        nonlocal stage
+        stage = name
+        return running.progress(name, total) if running.progress else ignore
+
     with ExitStack() as stack:
         if output is None:
-            work = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
+            work = Path(stack.enter_context(scratch_folder()))
         else:
             work = stack.enter_context(_claimed(kind, Path(output), sources))
+        if private and output is not None:
+            forget(models := work, but=MODEL)
+            # A cluster's workers see the folder that holds the output, and not this machine's own.
+            parent = Path(output).resolve().parent if running.scheduler else Path(gettempdir())
+            work = Path(stack.enter_context(_private_folder(parent, models)))
+        stack.enter_context(shortages_explained(work, lambda: stage))
         if running.scheduler is None:
-            workers = local_workers(running.threads, running.progress)
+            workers = local_workers(running.threads, progress)
         else:
             from senseshift.runtime.cluster import cluster_workers
 
-            workers = cluster_workers(running.scheduler, work, running.progress)
-        yield Runtime(work, stack.enter_context(workers))
+            workers = cluster_workers(running.scheduler, work, progress)
+        yield Runtime(work, stack.enter_context(workers), models)
+
+
+def _private_folder(parent: Path, owner: Path) -> TemporaryDirectory[str]:
+    """It is named after its owner, so that the next run clears what a power cut has left."""
+    prefix = f".senseshift-{zlib.crc32(bytes(owner.resolve())):08x}-"
+    for left in parent.glob(f"{prefix}*"):
+        shutil.rmtree(left, ignore_errors=True)
+    return scratch_folder(prefix, parent)
 
 
 @contextmanager

@@ -1,12 +1,14 @@
 """The `senseshift` command."""
 
-import errno
 import gc
 import io
 import logging
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import Annotated, Any
 
@@ -79,6 +81,21 @@ def senseshift(
     """
 
 
+@contextmanager
+def _stopping_cleanly() -> Iterator[None]:
+    """A job's time limit or a closed terminal ends a run as Ctrl-C does, unless it is ignored."""
+    names = ("SIGTERM", "SIGHUP") * (threading.current_thread() is threading.main_thread())
+    stops = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    stops = [stop for stop in stops if signal.getsignal(stop) == signal.SIG_DFL]
+    for stop in stops:
+        signal.signal(stop, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for stop in stops:
+            signal.signal(stop, signal.SIG_DFL)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     gc.set_threshold(100_000)  # the default collects over and over while libraries load
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -86,21 +103,26 @@ def main(arguments: Sequence[str] | None = None) -> None:
     logger, warnings = logging.getLogger("senseshift"), Warnings()
     logger.addHandler(warnings)
     try:
-        app(arguments, prog_name="senseshift")
+        with _stopping_cleanly():
+            app(arguments, prog_name="senseshift")
     except SystemExit as stop:
         if stop.code == INTERRUPTED:
-            complain("Stopped", "Run the same command to go on from the finished steps.", "yellow")
+            with suppress(OSError):  # after a hang-up there is no terminal
+                complain("Stopped", "Run the same command to go on where it was.", "yellow")
             os._exit(INTERRUPTED)  # a normal exit would wait for every thread
         raise
     except InputError as error:
         complain("Error", error, "bold red")
         sys.exit(2)
+    except MemoryError as error:
+        explained = error.__cause__ is not None
+        complain("Error", error if explained else f"Out of memory. {error}", "bold red")
+        sys.exit(2)
     except OSError as error:
-        # Polars reports a full disk by its text alone.
-        said_full = os.strerror(errno.ENOSPC) in str(error)
-        full = said_full or error.errno in (errno.ENOSPC, errno.EDQUOT)
-        advice = "The disk is full. Free some space and run the same command again, to go on."
-        complain("Error", advice if full else f"{error}. Choose another place.", "bold red")
+        from senseshift.runtime.resources import NoRoom, is_full
+
+        advice = "The disk is full. Free some space." if is_full(error) else "Choose another place."
+        complain("Error", error if isinstance(error, NoRoom) else f"{error}. {advice}", "bold red")
         sys.exit(2)
     finally:
         logger.removeHandler(warnings)

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from senseshift.runtime.arrays import Ints
-from senseshift.runtime.checkpoints import digest_files
+from senseshift.runtime.checksums import checksum
 from senseshift.runtime.compiled import kernel
 
 ARRAYS: dict[str, type[np.integer[Any]]] = {
@@ -71,10 +71,18 @@ class Corpus:
         """The user's other columns as text, a row for each document."""
         return pl.read_parquet(self._file("metadata.parquet"), glob=False)
 
+    def rare_column(self, folded_name: str) -> pl.Series | None:
+        """One of those that are in too few documents to be in `metadata`."""
+        cells = pl.scan_parquet(self._file("rare.parquet"), glob=False).filter(column=folded_name)
+        if (own := cells.collect()).is_empty():
+            return None
+        blank = pl.Series(folded_name, dtype=pl.String).extend_constant(None, self.document_count)
+        return blank.scatter(own["document"], own["value"])
+
     @cached_property
     def digest(self) -> str:
         """Steps go by the encoded text, so they are reused also where a source is read again."""
-        own = digest_files([*sorted(self.folder.glob("*.bin")), self._file("words.json")])
+        own = "".join(map(checksum, [*sorted(self.folder.glob("*.bin")), self._file("words.json")]))
         return self.base.digest + own if self.base else own
 
     @property

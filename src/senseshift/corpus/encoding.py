@@ -9,13 +9,12 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 from numpy.typing import ArrayLike
 
 from senseshift.corpus.documents import NO_LEMMA, NO_POS, Document, Tally
 from senseshift.corpus.encoded import ARRAYS, Corpus
 from senseshift.corpus.files import limits
-from senseshift.corpus.files.grids import fold
+from senseshift.corpus.metadata import MetadataWriter
 from senseshift.corpus.phrases.joining import join_phrases
 from senseshift.corpus.phrases.listing import with_phrases
 from senseshift.corpus.sources.layouts import implied_reading
@@ -103,8 +102,7 @@ class _Writer:
             name: files.enter_context((folder / f"{name}.bin").open("wb")) for name in ARRAYS
         }
         self.index: dict[str, int] = {}
-        self.columns: dict[str, str] = {}  # each column's first spelling
-        self.descriptions: list[Path] = []
+        self.metadata = MetadataWriter(self.scratch)
         self.openings: deque[tuple[Ints, list[str]]] = deque()
         """For each batch under way, the parts that open a document, and all the parts' names."""
         self.token_count = self.text_bytes = self.document_count = 0
@@ -114,11 +112,11 @@ class _Writer:
         self, batches: Iterable[list[Document]], reading: Reading
     ) -> Iterator[Callable[[], Path]]:
         for batch in batches:
-            path = self.scratch.absolute() / f"{len(self.descriptions)}.batch"
+            path = self.scratch.absolute() / f"{self.metadata.batches}.batch"
             write_batch(batch, path)
             opening = np.flatnonzero([not part.continuing for part in batch])
             self.openings.append((opening, [part.name for part in batch]))
-            self._describe([part for part in batch if not part.continuing], path)
+            self.metadata.add([part for part in batch if not part.continuing])
             yield partial(tokenize_batch, path, batch[0].kind, reading)
 
     def add(self, shard: Shard, tally: Tally) -> None:
@@ -152,27 +150,7 @@ class _Writer:
         self._append("document_starts", [self.token_count])
         self._append("text_starts", [self.text_bytes])
         (self.folder / "words.json").write_text(json.dumps(list(self.index)), encoding="ascii")
-        columns = {str(number): name for number, name in enumerate(self.columns.values())}
-        schema = dict.fromkeys(["name", *columns], pl.String)
-        table = pl.scan_parquet(
-            self.descriptions, schema=schema, missing_columns="insert", glob=False
-        )
-        table.select("name").sink_parquet(self.folder / "names.parquet")
-        table.drop("name").rename(columns).sink_parquet(self.folder / "metadata.parquet")
-
-    def _describe(self, documents: list[Document], path: Path) -> None:
-        """Store names and metadata. Columns go by number, and `Year` here is `year` there."""
-        table = {"name": strings([document.name for document in documents])}
-        keys = {key: fold(key) for key in {k: 0 for d in documents for k in d.metadata}}
-        for key, folded in keys.items():
-            self.columns.setdefault(folded, strings([key]).item())
-        numbers = {folded: str(number) for number, folded in enumerate(self.columns)}
-        for key, folded in keys.items():
-            values = strings([document.metadata.get(key) for document in documents])
-            values, column = values.str.normalize("NFC"), numbers[folded]
-            table[column] = table[column].fill_null(values) if column in table else values
-        self.descriptions.append(path.with_suffix(".parquet"))
-        pl.DataFrame(table).write_parquet(self.descriptions[-1], compression="lz4")
+        self.metadata.finish(self.folder)
 
     def _append(self, name: str, values: ArrayLike) -> None:
         self.files[name].write(np.ascontiguousarray(values, ARRAYS[name]).reshape(-1).data)

@@ -15,6 +15,7 @@ from senseshift.corpus.phrases.adjacency import whole_phrases
 from senseshift.runtime.arrays import Ints
 from senseshift.runtime.checkpoints import Checkpoint, save_arrays
 from senseshift.runtime.compiled import kernel
+from senseshift.runtime.resources import mapped_zeros
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,10 @@ def write_index(parts: Sequence[Part], folder: Path) -> None:
     corpus = parts[0].corpus
     starts = np.append(0, np.cumsum(np.sum([part.counts for part in parts], axis=0)))
     kind = np.uint32 if len(corpus.tokens) < 2**32 else np.int64
-    positions = np.lib.format.open_memmap(folder / "positions.npy", "w+", kind, (int(starts[-1]),))
+    positions = mapped_zeros(folder / "positions.npy", kind, (int(starts[-1]),))
     cursors, periods = starts[:-1].copy(), np.full(corpus.document_count, -1, np.int16)
     for number, part in enumerate(parts):
-        _place(corpus.tokens, part.spans, cursors, np.asarray(positions))
+        _place(corpus.tokens, part.spans, cursors, positions)
         periods[part.documents] = number
     save_arrays(folder, {"starts": starts, "periods": periods})
     document_keys(corpus).to_frame().write_parquet(folder / "keys.parquet")

@@ -8,6 +8,7 @@ import numpy as np
 from senseshift.corpus.encoded import Corpus
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.compiled import draw, kernel
+from senseshift.runtime.resources import mapped_zeros
 from senseshift.runtime.workers import Advance
 
 _SLICE_TOKENS = 1 << 23
@@ -61,9 +62,8 @@ def sample_occurrences(
         2 * size / np.maximum(uses * use_rate[:, None], 1), size / 10 / np.maximum(holders, 1)
     )
     starts = np.concatenate([[0], np.cumsum(scan(use_rate, unit_rate, *nowhere)[0].sum(axis=1))])
-    table = np.lib.format.open_memmap(path, "w+", np.int64, (int(starts[-1]), 2))
-    scan(use_rate, unit_rate, starts[:-1].copy(), np.asarray(table))
-    table.flush()
+    table = mapped_zeros(path, np.int64, (int(starts[-1]), 2))
+    scan(use_rate, unit_rate, starts[:-1].copy(), table)
     return Occurrences(table, starts)
 
 

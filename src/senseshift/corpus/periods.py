@@ -13,10 +13,10 @@ import polars as pl
 from senseshift.corpus.dates import column_years, is_day_number, parse_year, years_in_path
 from senseshift.corpus.encoded import Corpus, Part
 from senseshift.corpus.files.grids import fold
-from senseshift.corpus.formats.tables import find_column
+from senseshift.corpus.formats.tables import find_column, match_column
 from senseshift.options.reading import Division, Timeline
 from senseshift.runtime.arrays import Floats
-from senseshift.runtime.errors import InputError, listing, note
+from senseshift.runtime.errors import InputError, listing, note, such_as
 
 _RANGE = re.compile(r"(-?\d{1,9})?(?:\.\.|(?<=\d{3})[-–](?=\d{3}))(-?\d{1,9})?|(-?\d{1,9})")
 
@@ -106,6 +106,9 @@ def period_names(given: str | Sequence[str] | None, count: int | None) -> list[s
 
 def column(corpus: Corpus, name: str, option: str) -> pl.Series:
     metadata = corpus.metadata
+    listed = match_column(name, metadata.columns)
+    if not listed and (rare := corpus.rare_column(fold(name))) is not None:
+        return rare
     return metadata.get_column(find_column(name, metadata.columns, "The corpus", option))
 
 
@@ -128,9 +131,8 @@ def document_years(values: pl.Series, quietly: bool = False) -> Floats:
             f"Choose another with --by, or compare its values with --groups.{hint}"
         )
     if years.null_count() and not quietly:
-        such_as = f", such as {listing(unread, 3)}" if unread else ""
-        count = years.null_count()
-        note(f"Left out {count:,} documents with no year in {values.name!r}{such_as}.{hint}")
+        count, examples = years.null_count(), such_as(unread, 3)
+        note(f"Left out {count:,} documents with no year in {values.name!r}{examples}.{hint}")
     return years.to_numpy()
 
 
@@ -199,9 +201,7 @@ def _by_group(corpus: Corpus, values: pl.Series, groups: list[str]) -> list[Part
                 f"{listing(values.drop_nulls().unique().sort())}. Change --groups."
             )
     others = sorted(value for value, key in spellings.items() if key not in keys)
-    _note_outside(
-        len(values), parts, f"groups, such as {listing(others, 5)}" if others else "groups"
-    )
+    _note_outside(len(values), parts, f"groups{such_as(others, 5)}")
     return parts
 
 

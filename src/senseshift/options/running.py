@@ -12,7 +12,7 @@ class Running(Options):
     threads: int | None = option(None, "Cores to use; all by default.", minimum=1, maximum=4096)
     scheduler: Any = option(
         None,
-        "Run on the Dask cluster at this address; from Python, also a Client.",
+        "Run on a Dask cluster: its address or its scheduler file; from Python, also a Client.",
         metavar="ADDRESS",
     )
     progress: Callable[[str, float | None], Callable[[float], None]] | None = option(

@@ -6,61 +6,61 @@ They let a run go on after a crash, and they carry data between the machines of 
 import hashlib
 import json
 import shutil
+import sys
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from importlib.metadata import version
+from importlib.metadata import distributions, version
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_128_hexdigest
 
-from senseshift.runtime.errors import InputError
+from senseshift.runtime.checksums import is_intact, seal
+from senseshift.runtime.errors import warn
+from senseshift.runtime.resources import check_room
 from senseshift.runtime.storage import steps_in
 from senseshift.runtime.workers import Advance, Workers, ignore
 
 Arrays = Mapping[str, NDArray[Any]]
-UNFINISHED = "unfinished"
+UNFINISHED, MODEL = "unfinished", "model"
 LIBRARIES = ("senseshift", "numpy", "scipy", "numba", "polars", "scikit-learn")
 
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """A folder that appears whole or not at all. Small to pickle."""
+    """A folder that appears whole or not at all, and is made again if damaged. Small to pickle."""
 
     path: Path
 
     def then(self, kind: str, *inputs: object) -> "Checkpoint":
         """The checkpoint of a step that follows from this one and from further inputs."""
-        digest = hashlib.sha256(self.path.name.encode())
-        for item in inputs:
-            if isinstance(item, np.ndarray):
-                digest.update(f"{item.dtype}{item.shape}".encode())
-                digest.update(np.ascontiguousarray(item).data)
-            elif isinstance(item, tuple):
-                digest.update(self.then("", *item).path.name.encode())
-            elif isinstance(item, Checkpoint):
-                digest.update(item.path.name.encode())
-            else:
-                digest.update(json.dumps(item, sort_keys=True).encode())
-        return Checkpoint(self.path.with_name(f"{kind}-{digest.hexdigest()[:24]}"))
+        # As one JSON value, no two lists of inputs run together into the same text.
+        text = json.dumps([self.path.name, inputs], sort_keys=True, default=_described)
+        digest = hashlib.sha256(text.encode()).hexdigest()
+        return Checkpoint(self.path.with_name(f"{kind}-{digest[:24]}"))
 
     @property
     def done(self) -> bool:
-        return self.path.is_dir()
+        """Whether its files are there, and as they were written."""
+        return is_intact(self.path)
 
     def fill(self, write: Callable[[Path], object]) -> None:
         """Unless the step is done, have `write` fill an empty folder, and put that in place."""
         if self.done:
             return
+        if self.path.exists() and not self.done:  # or else a second worker has just finished it
+            warn(f"The working files in {self.path.name} are damaged, and are made again.")
+            _discard(self.path)
         unfinished = self.path.with_name(f"{UNFINISHED}-{uuid.uuid4().hex}")
         unfinished.mkdir(parents=True)
         try:
             write(unfinished)
-            if not self.done:  # on a cluster, a task that was thought lost may run twice
+            seal(unfinished)
+            if not self.path.exists():  # on a cluster, a task that was thought lost may run twice
                 unfinished.rename(self.path)
         finally:
             shutil.rmtree(unfinished, ignore_errors=True)
@@ -69,18 +69,7 @@ class Checkpoint:
         self.fill(lambda folder: save_arrays(folder, compute()))
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        with self.reading():
-            return np.asarray(np.load(self.path / f"{name}.npy", mmap_mode="r"))
-
-    @contextmanager
-    def reading(self) -> Iterator[None]:
-        try:
-            yield
-        except (FileNotFoundError, EOFError, ValueError) as error:
-            raise InputError(
-                f"A working file in {self.path.name} is damaged ({error}). Run: senseshift cache "
-                f"{self.path.parent.parent} --clear"
-            ) from error
+        return np.asarray(np.load(self.path / f"{name}.npy", mmap_mode="r"))
 
 
 @dataclass(frozen=True)
@@ -89,9 +78,12 @@ class Runtime:
 
     work: Path
     workers: Workers
+    models: Path | None = None
+    """Where models are kept, if `work` is a temporary folder for all that could give text away."""
 
     def checkpoint(self, kind: str, *inputs: object) -> Checkpoint:
-        return Checkpoint(self.work.absolute() / "start").then(kind, _code_digest(), *inputs)
+        folder = self.models if self.models and kind == MODEL else self.work
+        return Checkpoint(folder.absolute() / "start").then(kind, code_identity(), *inputs)
 
 
 @dataclass(frozen=True)
@@ -103,6 +95,7 @@ class Step:
 
 
 def save_arrays(folder: Path, arrays: Arrays) -> None:
+    check_room(folder, sum(array.nbytes for array in arrays.values()))
     for name, array in arrays.items():
         np.save(folder / f"{name}.npy", array, allow_pickle=False)
 
@@ -119,12 +112,19 @@ def run_steps(stage: str, steps: Sequence[Step], workers: Workers) -> list[Check
     return [step.checkpoint for step in steps]
 
 
-def forget(work: Path, *kinds: str) -> None:
-    """Delete the steps of these kinds, or all. A step is renamed first, so none is left in part."""
+def forget(work: Path, *kinds: str, but: str = "") -> None:
+    """Delete the steps of these kinds, or all."""
     for step in steps_in(work):
-        if not kinds or step.name.rpartition("-")[0] in kinds:
-            with suppress(OSError):  # Windows keeps a file that is mapped
-                shutil.rmtree(step.rename(work / f"{UNFINISHED}-{uuid.uuid4().hex}"))
+        if (kind := step.name.rpartition("-")[0]) != but and (kind in kinds or not kinds):
+            try:
+                _discard(step)
+            except OSError as error:  # Windows keeps a file that is mapped
+                warn(f"Could not delete {step} ({error.strerror}). Delete it when the run is over.")
+
+
+def installed(*libraries: str) -> list[list[str]]:
+    """Their versions, for the key of a step that may use them."""
+    return [[found.version for found in distributions(name=name)][:1] for name in libraries]
 
 
 def library_versions() -> dict[str, str]:
@@ -140,9 +140,24 @@ def digest_files(paths: Iterable[Path]) -> str:
 
 
 @cache
-def _code_digest() -> list[object]:
+def code_identity() -> list[object]:
     """Work done by other code is never reused, even under the same version number."""
-    return [digest_files(sorted(Path(__file__).parents[1].rglob("*.py"))), library_versions()]
+    code = digest_files(sorted(Path(__file__).parents[1].rglob("*.py")))
+    return [code, library_versions(), installed("llvmlite"), list(sys.version_info[:2])]
+
+
+def _described(item: object) -> dict[str, object]:
+    if isinstance(item, Checkpoint):
+        return {"checkpoint": item.path.name}
+    if not isinstance(item, np.ndarray):
+        raise TypeError(f"A step cannot depend on a {type(item).__name__}.")
+    content = xxh3_128_hexdigest(np.ascontiguousarray(item).reshape(-1).view(np.uint8).data)
+    return {"array": [item.dtype.str, item.shape, content]}
+
+
+def _discard(step: Path) -> None:
+    """It is renamed first, so that no part of it is left under its name."""
+    shutil.rmtree(step.rename(step.with_name(f"{UNFINISHED}-{uuid.uuid4().hex}")))
 
 
 def _run(step: Step, advance: Advance) -> float:

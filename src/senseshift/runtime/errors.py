@@ -6,16 +6,22 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 _collectors: ContextVar[tuple[list[str], ...]] = ContextVar("collectors", default=())
+_quoting = ContextVar("quoting", default=True)
 
 
 class InputError(ValueError):
     """A mistake in the input or the options. The message names the cause and the remedy."""
 
 
+def warn(message: str) -> None:
+    """Tell the user of something that has no bearing on a result."""
+    logging.getLogger("senseshift").warning("%s", message)
+
+
 def note(message: str) -> None:
     """Warn the user, once, and keep the warning with the result that is being made."""
     if not any(message in notes for notes in _collectors.get()):
-        logging.getLogger("senseshift").warning("%s", message)
+        warn(message)
     for notes in _collectors.get():
         if message not in notes:
             notes.append(message)
@@ -30,6 +36,22 @@ def collect_notes() -> Iterator[list[str]]:
         yield notes
     finally:
         _collectors.reset(token)
+
+
+@contextmanager
+def quoting(allowed: bool) -> Iterator[None]:
+    """Whether the notes made inside the block may quote the corpus."""
+    token = _quoting.set(allowed)
+    try:
+        yield
+    finally:
+        _quoting.reset(token)
+
+
+def such_as(pieces: Iterable[object], limit: int) -> str:
+    """The only way for a note to show cells or text of the corpus, since notes are stored."""
+    shown = listing((f"{piece!s:.60}" for piece in pieces), limit) if _quoting.get() else ""
+    return shown and f", such as {shown}"
 
 
 def listing(items: Iterable[object], limit: int = 12) -> str:

@@ -40,6 +40,10 @@ class Workers:
     """Whether tasks run in other processes, and so must be small to pickle."""
     stopping: Event = field(default_factory=Event)
 
+    def capacity(self) -> int:
+        """How many tasks can run at once just now."""
+        return self.count
+
     def stage(self, name: str, total: float | None = None) -> Advance:
         """Start a stage. Its `Advance` also ends a task early once the run is given up."""
         report = self.progress(name, total) if self.progress else ignore
@@ -64,7 +68,7 @@ class Workers:
         pending: deque[Future[Value]] = deque()
         for task in tasks:
             pending.append(self.executor.submit(task))
-            if len(pending) > 2 * self.count:
+            if len(pending) > 2 * self.capacity():
                 yield _first_done([pending.popleft()]).pop().result()
         while pending:
             yield _first_done([pending.popleft()]).pop().result()

@@ -11,6 +11,7 @@ import numpy as np
 
 from senseshift.analysis.results.findings import Findings
 from senseshift.runtime.errors import InputError, note
+from senseshift.runtime.scratch import scratch_folder
 from senseshift.runtime.storage import WORK
 from senseshift.runtime.workers import Progress
 from senseshift.study.labels.estimating import Estimate, estimate
@@ -103,4 +104,4 @@ class Study:
 
     @cached_property
     def _temporary(self) -> TemporaryDirectory[str]:
-        return TemporaryDirectory(ignore_cleanup_errors=True)
+        return scratch_folder()

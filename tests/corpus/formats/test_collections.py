@@ -48,7 +48,8 @@ def test_a_missing_library_is_named(encoded, tmp_path, monkeypatch):
 def test_a_newspaper_page_is_read_once_with_its_broken_words(encoded, tmp_path):
     lines = [
         '<String CONTENT="har" SUBS_TYPE="HypPart1" SUBS_CONTENT="harvest"/><HYP CONTENT="-"/>',
-        '<String CONTENT="vest," SUBS_TYPE="HypPart2" SUBS_CONTENT="harvest"/><String CONTENT="Lon"/><HYP/>',
+        '<String CONTENT="vest," SUBS_TYPE="HypPart2" SUBS_CONTENT="harvest"/>'
+        '<String CONTENT="Lon"/><HYP/>',
         '<String CONTENT="Don."/>',
     ]
     blocks = "".join(f"<TextBlock><TextLine>{line}</TextLine></TextBlock>" for line in lines)
@@ -94,8 +95,10 @@ def test_coca_in_text_and_in_columns(encoded, tmp_path, monkeypatch):
 
 SPEECHES = [("u1", "A", "Red", "Taxes", "tax"), ("u2", "B", "Blue", "Fell", "fall")]
 PERSONS = """<listPerson xmlns="http://www.tei-c.org/ns/1.0">
-<person xml:id="A"><persName><forename>Ann</forename><surname>Lee</surname></persName><birth when="1950"/>
-<affiliation role="member" ref="#party.Blue" to="2016"/><affiliation role="member" ref="#parliament.XX"/>
+<person xml:id="A"><persName><forename>Ann</forename><surname>Lee</surname></persName>
+<birth when="1950"/>
+<affiliation role="member" ref="#party.Blue" to="2016"/>
+<affiliation role="member" ref="#parliament.XX"/>
 <affiliation role="member" ref="#party.Red" from="2017-01"/></person>
 <person xml:id="B"><affiliation ref="#Blue" to="2017-09"/></person></listPerson>"""
 TABLE = "ID\tDate\tSpeaker_party\n" + "".join(f"{s[0]}\t2017-09-07\t{s[2]}\n" for s in SPEECHES)
@@ -121,7 +124,8 @@ def parlamint(form):
         | tables,
         "vertical": {
             "a.vert": each(
-                '<speech id="{0}" date="2017-09-07" speaker_party="{2}">\n<s>\n{3}\tx\t{4}\tX\n</s>\n</speech>\n'
+                '<speech id="{0}" date="2017-09-07" speaker_party="{2}">\n'
+                "<s>\n{3}\tx\t{4}\tX\n</s>\n</speech>\n"
             )
         },
     }[form]
@@ -139,7 +143,8 @@ def test_a_speech_is_a_document_with_its_speaker(encoded, tmp_path, form):
 
 
 def test_tei_words_within_words_and_broken_ones(encoded, tmp_path):
-    body = '<s><w>du<w norm="de" lemma="de"/><w norm="le" lemma="le"/></w><w lemma="sail|sailing">sailing</w></s>'
+    body = '<s><w>du<w norm="de" lemma="de"/><w norm="le" lemma="le"/></w>'
+    body += '<w lemma="sail|sailing">sailing</w></s>'
     corpus = encoded(write(tmp_path, {"a.xml": tei(body)}), layer="lemma")
     assert (corpus.words, marked(corpus)) == (["de", "le", "sail"], ["du", "du", "sailing"])
     broken = tei("<p>govern-\n <lb/>\n ment com¬<lb/>mittee an<lb/>end</p>")
@@ -154,7 +159,8 @@ def test_tei_words_within_words_and_broken_ones(encoded, tmp_path):
 @pytest.mark.parametrize(
     "inside",
     [
-        '<standOff><event type="print" when="1772"/><person><event when="1700"/></person></standOff>',
+        '<standOff><event type="print" when="1772"/>'
+        '<person><event when="1700"/></person></standOff>',
         '<correspAction type="received"><date when="1771"/></correspAction>'
         '<correspAction type="sent"><date when="1772-05-02"/></correspAction>',
     ],
@@ -215,6 +221,12 @@ def test_a_uses_offsets_find_its_word(encoded, tmp_path, context, offsets):
     assert (marked(corpus)[-2:], sentences(corpus)[-1][-2]) == (["Haus", "da"], "haus_nn")
 
 
+def test_uses_without_any_lemma_name_their_file(tmp_path):
+    path = write(tmp_path, {"uses.csv": corpora.uses(["", 1, 1, "a", "Ein Haus", "4:8"])})
+    with pytest.raises(InputError, match=r"uses.csv, line 2: a use needs a lemma"):
+        senseshift.inspect(path)
+
+
 def test_dates_and_numbers_that_are_none(encoded, tmp_path):
     assert list(column_years(["86400000000", "-631152000000", "0"]).values()) == [1972, 1950, 1970]
     assert list(column_years(["5327", "43831", "1850"]).values()) == [None] * 3
@@ -258,3 +270,13 @@ def test_a_row_of_zeros_is_an_absent_word(tmp_path, name):
         tmp_path / name
     )
     assert list(senseshift.load(tmp_path / name).words) == ["sun"]
+
+
+@pytest.mark.parametrize("first", ["", "1-2\tvom\t_\t_\t_\t_\t_\t_\t_\t_\n"])
+def test_conllu_may_have_no_comments(encoded, tmp_path, first):
+    lines = (
+        f"{n}\t{word}" + "\t_" * 8 + "\n" for n, word in enumerate(["von", "dem", "Rad"], start=1)
+    )
+    corpus = encoded(write(tmp_path, {"a.conllu": first + "".join(lines)}))
+    assert sentences(corpus) == [["von", "dem", "rad"]]
+    assert corpus.sentence(0) == ("vom Rad" if first else "von dem Rad")

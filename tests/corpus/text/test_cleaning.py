@@ -114,7 +114,7 @@ def test_a_language_has_its_rules_and_is_suggested(encoded, language, text, expe
         encoded([text])
     assert f"--language {language[:2]}" in notes[0]
     targets = senseshift.inspect([text], language=language, targets=text.split()[:1])
-    assert list(targets["periods"][0]["targets"].values())[0] > 0
+    assert next(iter(targets["periods"][0]["targets"].values())) > 0
 
 
 def test_ligatures_and_tatweel_make_no_other_word(encoded):

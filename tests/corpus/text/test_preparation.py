@@ -155,9 +155,8 @@ def test_tasks_are_small_and_threads_change_nothing(tmp_path, monkeypatch):
 def test_words_are_those_of_the_written_rule(text):
     inside = r"[\p{L}\p{M}\p{N}_\u{200C}\u{200D}\u{AD}]*"
     rule = rf"[\p{{L}}\p{{N}}]{inside}(?:['’]\p{{L}}{inside})*"
-    assert (
-        split_words(text, Reading()).words == pl.Series([text]).str.extract_all(rule)[0].to_list()
-    )
+    words = split_words(text, Reading(no_cleaning=True)).words
+    assert words == pl.Series([text]).str.extract_all(rule)[0].to_list()
 
 
 @given(TEXTS, st.booleans())

@@ -160,7 +160,7 @@ def test_a_job_is_pure_and_reports_all_its_work(encoded, model):
 
 @pytest.mark.parametrize("model", ["counts", "glove"])
 def test_words_with_no_context_give_no_nan(model):
-    space = senseshift.train(["one", "two", "two"], model=model, dim=8, min_count=1)
+    space = senseshift.train([["one"], ["two"], ["two"]], model=model, dim=8, min_count=1)
     assert space.matrix.shape == (2, 8)
     assert np.isfinite(space.matrix).all()
 

@@ -134,6 +134,7 @@ def test_texts_are_not_taken_for_vectors(tmp_path, text):
 def test_round_trip(tmp_path_factory, words, dim, as_binary, data):
     numbers = st.floats(width=32, allow_nan=False, allow_infinity=False)
     matrix = data.draw(arrays(np.float32, (len(words), dim), elements=numbers))
+    matrix[~matrix.any(axis=1), 0] = 1  # a row of zeros is an absent word
     path = tmp_path_factory.mktemp("vectors") / "v"
     Space(words, matrix).export(path, binary=as_binary)
     loaded = open_space(path)

@@ -23,6 +23,7 @@ from senseshift.analysis.vectors.aligning import merge
 from senseshift.change.alignment import standardize
 from senseshift.change.senses.calibration import calibrating
 from senseshift.corpus.citations import cite
+from senseshift.corpus.dates import column_years
 from senseshift.corpus.encoded import Corpus
 from senseshift.corpus.identifiers import document_keys
 from senseshift.corpus.periods import dated_by
@@ -48,7 +49,7 @@ def gather(
         merged = merge(measured.spaces)
         pooled = replace(merged, matrix=standardize(merged.matrix))
     chosen = chosen_words(table, settings) if encoder and not measured.senses else []
-    words = _words(periods, table, featured_words(table, settings, len(parts)) + chosen, pooled)
+    words = _words(table, featured_words(table, settings, len(parts)) + chosen, pooled)
     units, workers = document_units(parts), runtime.workers
     contexts = find_uses(
         parts, words["word"].to_list(), units, pooled, REACH, COLLOCATE_USES, runtime
@@ -82,7 +83,9 @@ def _documents(corpus: Corpus, uses: pl.LazyFrame, settings: Settings) -> pl.Dat
     numbers = np.sort(uses.select(pl.col("document").unique()).collect().to_series())
     documents = cite(corpus, numbers, dated_by(corpus, settings.division))
     if settings.method.no_quotes:  # a short column may be a headline or a post
-        return documents.with_columns(description=pl.lit("")).drop("source")
+        years = column_years(documents["date"].drop_nulls().unique())
+        dated = pl.col("date").replace_strict(years, default=None, return_dtype=pl.Int64)
+        return documents.with_columns(dated.cast(pl.String), description=pl.lit("")).drop("source")
     documents = documents.with_columns(document_keys(corpus).gather(numbers))
     if not corpus.metadata.width:
         return documents
@@ -95,16 +98,14 @@ def _packed(table: pl.LazyFrame) -> bytes:
     return file.getvalue()
 
 
-def _words(
-    periods: Periods, table: pl.DataFrame, featured: list[str], pooled: Space
-) -> pl.DataFrame:
-    """In the corpus's order, so that a new ranking leaves most blocks of work as they were."""
+def _words(table: pl.DataFrame, featured: list[str], pooled: Space) -> pl.DataFrame:
+    """By spelling, which tells nothing of the text, and stays the same under a new ranking."""
     words = table.filter(pl.col("status") != "absent").select("word", "status")
     if len(words) < BACKGROUND_WORDS:  # uses are read against those of other words
         others = pl.DataFrame({"word": pooled.words[:BACKGROUND_WORDS], "status": "background"})
         words = pl.concat([words, others]).unique("word", keep="first")
     words = words.with_columns(featured=pl.col("word").is_in(featured))
-    return words.sort(pl.Series([periods.parts[0].corpus.index[word] for word in words["word"]]))
+    return words.sort("word")
 
 
 def _samples(

@@ -55,7 +55,7 @@ def _for_usage_graphs(layout: Layout, settings: Settings) -> Settings:
     in_order = sorted(groupings - {""}, key=lambda name: (name.isdecimal() and len(name), name))
     return replace(
         settings,
-        method=settings.method.with_defaults(targets=list(lemmas)),
+        method=settings.method.with_defaults(targets=list(filter(None, lemmas)) or None),
         division=_by_default(division, "grouping", in_order),
     )
 

@@ -3,7 +3,6 @@
 import json
 import uuid
 from collections.abc import Mapping, Sequence
-from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from senseshift.corpus.encoded import Corpus
 from senseshift.corpus.encoding import encode
 from senseshift.corpus.sources.source import describe_source
 from senseshift.options.reading import Reading
-from senseshift.runtime.checkpoints import UNFINISHED, Runtime
+from senseshift.runtime.checkpoints import UNFINISHED, Runtime, installed
 from senseshift.runtime.errors import collect_notes, note
 
 
@@ -20,8 +19,10 @@ def read_corpus(
 ) -> Corpus:
     if reading.tokenizer is None and all("sha256" in source for source in inputs):
         catalog = reading.metadata and describe_source(reading.metadata)
-        lemmas = [package.version for package in distributions(name="simplemma")]
-        stored = runtime.checkpoint("corpus", inputs, reading.record(), catalog, lemmas)
+        readers = installed(
+            "simplemma", "openpyxl", "beautifulsoup4", "lxml", "mammoth", "pypdfium2"
+        )
+        stored = runtime.checkpoint("corpus", inputs, reading.record(), catalog, readers)
     else:
         stored = runtime.checkpoint(UNFINISHED, uuid.uuid4().hex)  # swept away when the run ends
 
@@ -30,9 +31,9 @@ def read_corpus(
             encode(sources, folder, reading, runtime.workers)
         (folder / "reading.json").write_text(json.dumps(notes), "ascii")
 
-    reused = stored.done
-    stored.fill(write)
-    with stored.reading():
-        for message in json.loads((stored.path / "reading.json").read_bytes()) if reused else ():
+    if stored.done:
+        for message in json.loads((stored.path / "reading.json").read_bytes()):
             note(message)
-        return Corpus(stored.path)
+    else:
+        stored.fill(write)
+    return Corpus(stored.path)

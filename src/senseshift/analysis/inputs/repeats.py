@@ -32,8 +32,7 @@ def without_repeats(parts: Sequence[Part], settings: Settings, runtime: Runtime)
     _note_repeats(parts, found, quoting=not settings.method.no_quotes)
     stored = runtime.checkpoint("corpus", corpus.digest, repeats)
     stored.fill(partial(write_without, corpus, repeats))
-    with stored.reading():
-        shorter = Corpus(stored.path, corpus)
+    shorter = Corpus(stored.path, corpus)
     return [replace(part, corpus=shorter) for part in parts]
 
 

@@ -61,7 +61,7 @@ def with_senses(
         size, rows = len(uses.occurrences.table), uses.rows(words)
         senses, typicality = np.zeros(size, np.int64), np.zeros(size, np.float32)
         senses[rows], typicality[rows] = found("senses"), found("typicality")
-        own = {path.stem: uses.stored[path.stem] for path in uses.stored.path.iterdir()}
+        own = {path.stem: uses.stored[path.stem] for path in uses.stored.path.glob("*.npy")}
         return own | {"senses": senses, "typicality": typicality}
 
     stored.keep(arrays)

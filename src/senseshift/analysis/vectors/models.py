@@ -12,7 +12,7 @@ from senseshift.change.alignment import consensus
 from senseshift.corpus.encoded import Part, pool
 from senseshift.options.reading import Reading
 from senseshift.options.training import Training
-from senseshift.runtime.checkpoints import Arrays, Checkpoint, Runtime, Step, run_steps
+from senseshift.runtime.checkpoints import MODEL, Arrays, Checkpoint, Runtime, Step, run_steps
 from senseshift.runtime.errors import listing, note
 from senseshift.runtime.workers import Advance
 from senseshift.spaces.space import Space
@@ -91,7 +91,7 @@ def _train(jobs: Sequence[Job], runtime: Runtime) -> list[Checkpoint]:
     lock_free, workers = any(job.training.lock_free for job in jobs), runtime.workers
     steps = [
         Step(
-            runtime.checkpoint("model", *job.part.identity, job.word_ids, job.training.record()),
+            runtime.checkpoint(MODEL, *job.part.identity, job.word_ids, job.training.record()),
             partial(_matrix, job, workers.count if lock_free else 1),
             job.part.token_count,
         )

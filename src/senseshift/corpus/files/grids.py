@@ -22,6 +22,7 @@ Cells = tuple[int, Sequence[str]]
 """A row's number and its cells."""
 
 _HEADER_ROWS = 30
+_PADDED_COLUMNS = 100  # short rows under a very long header must not fill the memory
 _SAMPLE_CHARACTERS = 1 << 14
 _NO_SEPARATOR = "\x1f"  # for a table of one column, whose commas are part of its text
 
@@ -80,6 +81,7 @@ def named_rows(
         tally.add("skipped # lines above the header", f"{file.name}, {unit} {number}")
     header = head[start][1]
     names = _column_names(header, wanted, f"{file}, {unit} {head[start][0]}")
+    blank = dict.fromkeys(names[:_PADDED_COLUMNS])
     for number, cells in chain(head[start + 1 :], filled):
         place = f"{unit} {number}"
         if any(map(str.strip, cells[len(names) :])) and unit == "line":
@@ -92,7 +94,7 @@ def named_rows(
             continue
         if len(cells) < len(names) and unit == "line" and header[len(cells)].strip():
             tally.add("# rows have fewer cells than the header", f"{file.name}, {place}")
-        yield place, dict.fromkeys(names) | dict(zip(names, cells, strict=False))
+        yield place, blank | dict(zip(names, cells, strict=False))
 
 
 def _names(cells: Sequence[str], wanted: str) -> bool:

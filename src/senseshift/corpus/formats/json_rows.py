@@ -109,7 +109,11 @@ def _frame_rows(value: dict[str, Any], own: Any, wanted: str) -> list[dict[str, 
     """pandas' orientations: columns, split and index; and a list for each column."""
     items = list(value.values())
     if isinstance(own, dict) and all(isinstance(item, dict) for item in items):
-        return [{name: cells.get(row) for name, cells in value.items()} for row in own]
+        rows: dict[str, dict[str, Any]] = {row: {} for row in own}
+        for name, cells in value.items():
+            for row in cells.keys() & rows.keys():
+                rows[row][name] = cells[row]
+        return list(rows.values())
     if (
         isinstance(own, list)
         and len(items) > 1

@@ -8,7 +8,8 @@ from typing import Any
 import polars as pl
 
 from senseshift.corpus.documents import Document, Tally
-from senseshift.corpus.formats.tables import row_documents, with_dates_as_text
+from senseshift.corpus.files.parquet import with_dates_as_text
+from senseshift.corpus.formats.tables import row_documents
 from senseshift.corpus.text.spans import joined
 from senseshift.options.reading import Reading
 from senseshift.runtime.errors import InputError, listing

@@ -1,20 +1,18 @@
 """Reads tables a row at a time: each row is a document, its other columns are metadata."""
 
-import io
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from senseshift.corpus.documents import Document, Tally
 from senseshift.corpus.files.grids import Row, csv_rows, fold, xlsx_rows
-from senseshift.corpus.files.opening import File, open_bytes, uncompressed
+from senseshift.corpus.files.opening import File
+from senseshift.corpus.files.parquet import parquet_rows
 from senseshift.corpus.formats.json_rows import json_rows
 from senseshift.options.reading import Reading
 from senseshift.runtime.errors import InputError, listing
 
-_PARQUET_BYTES, _PARQUET_ROWS = 1 << 24, 1 << 16
 _ROWS_TO_FIND_TEXT = 1000
 
 
@@ -78,34 +76,11 @@ def _cell(value: Any) -> str | None:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def with_dates_as_text(table: pl.LazyFrame) -> pl.LazyFrame:
-    """Python has no date before the year 1."""
-    times = pl.selectors.datetime().dt.to_string("%Y-%m-%d %H:%M:%S")
-    return table.with_columns(pl.col(pl.Date).dt.to_string("%Y-%m-%d"), times)
-
-
-def _parquet_rows(file: File, encoding: str, wanted: str, tally: Tally) -> Iterator[Row]:
-    try:
-        if file.path and uncompressed(file.path.name).name == file.path.name:
-            table, size = pl.scan_parquet(file.path, glob=False), file.path.stat().st_size
-        else:
-            with open_bytes(file) as stream:
-                content = stream.read()
-            table, size = pl.scan_parquet(io.BytesIO(content)), len(content)
-        count = table.select(pl.len()).collect().item()
-        step = min(_PARQUET_ROWS, 1 + count * _PARQUET_BYTES // size)
-        for start in range(0, count, step):
-            rows = with_dates_as_text(table.slice(start, step)).collect().iter_rows(named=True)
-            yield from ((f"row {number}", row) for number, row in enumerate(rows, start + 1))
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise InputError(f"{file} is not a whole Parquet file: {error}") from None
-
-
 TABLES: dict[str, Callable[[File, str, str, Tally], Iterator[Row]]] = {
     "csv": csv_rows,
     "xlsx": xlsx_rows,
     "jsonl": json_rows,
-    "parquet": _parquet_rows,
+    "parquet": parquet_rows,
 }
 """Each takes a file, its encoding, a column that its header should name, and a tally."""
 

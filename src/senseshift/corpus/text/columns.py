@@ -207,7 +207,9 @@ def _renumbered(numbers: Ints, limit: int) -> tuple[Ints, Ints]:
 
 
 @kernel
-def _find_cells(text: Ints, count: int, wanted: Ints, has_comments: bool) -> tuple[Ints, Ints, Ints]:
+def _find_cells(
+    text: Ints, count: int, wanted: Ints, has_comments: bool
+) -> tuple[Ints, Ints, Ints]:
     """Each line's start, its number of cells (0 if empty, −1 for a comment), and the cells wanted.
 
     A line of one cell, such as a tag, has it as its form. An empty cell lies on the last byte.

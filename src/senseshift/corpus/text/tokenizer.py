@@ -13,7 +13,7 @@ from senseshift.corpus.text.scanning import character_roles, find_words, number_
 from senseshift.corpus.text.spans import locate
 from senseshift.options.reading import Reading
 from senseshift.runtime.arrays import Ints
-from senseshift.runtime.errors import InputError, listing, note
+from senseshift.runtime.errors import InputError, note, such_as
 
 # A stop after initials (J., U.S.) or a title without vowels (Mr., St.) ends no sentence.
 _ABBREVIATION = r"(?:(?:\p{L}[\u{300}-\u{36F}]*\.)+|[A-Z][b-df-hj-np-tv-xz]{1,2}\.)"
@@ -132,8 +132,8 @@ def note_unspaced(words: pl.Series) -> None:
     in_runs, in_scripts, total = (float(w.str.len_chars().sum()) for w in (runs, scripts, words))
     if in_runs > max(0.4 * in_scripts, 0.05 * total):
         note(
-            "The text has no spaces between its words, so whole clauses count as words, such as "
-            f"{listing(runs.head(2).str.head(20))}. Chinese, Japanese or Thai must be segmented "
+            "The text has no spaces between its words, so whole clauses count as words"
+            f"{such_as(runs.head(2).str.head(20), 2)}. Chinese, Japanese or Thai must be segmented "
             "first: put spaces between the words, or pass a tokenizer from Python."
         )
 
@@ -143,8 +143,9 @@ def note_decomposed(words: pl.Series, where: object) -> None:
     decomposed = words.filter(words.str.normalize("NFC").str.len_chars() < words.str.len_chars())
     if len(decomposed):
         note(
-            f"{where}: {len(decomposed):,} words have accents as separate characters, such as "
-            f"{listing(decomposed.head(3))}. They are kept so, and do not match composed spellings."
+            f"{where}: {len(decomposed):,} words have accents as separate characters"
+            f"{such_as(decomposed.head(3), 3)}. They are kept so, and do not match composed "
+            "spellings."
         )
 
 

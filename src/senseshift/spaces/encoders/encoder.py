@@ -14,6 +14,7 @@ import numpy as np
 from senseshift.corpus.passages import TAG, Passages
 from senseshift.options.encoder import Pretrained
 from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.checkpoints import installed
 from senseshift.runtime.errors import InputError
 from senseshift.runtime.workers import Advance, Workers, local_workers
 from senseshift.spaces.encoders import loading
@@ -60,7 +61,9 @@ class Encoder:
         self.name, self.mark = str(options.encoder), options.mark_target
         self.config = pretrained(transformers.AutoConfig, self.name)
         self.revision = loading.revision(self.name)
-        layers, asked = self.config.num_hidden_layers, options.encoder_layer
+        layers, asked = getattr(self.config, "num_hidden_layers", 0), options.encoder_layer
+        if not layers:
+            raise InputError(f"{self.name} is not a text encoder. Choose {loading.ALTERNATIVE}.")
         usual = layers if self.mark else max(1, round(options.default_depth * layers))
         self.layer = usual if asked is None else asked
         if self.layer > layers:
@@ -80,7 +83,8 @@ class Encoder:
 
     def identity(self) -> list[Any]:
         """All that the vectors depend on, the weights' revision included."""
-        return [self.settled.record(), self.revision, torch.__version__, transformers.__version__]
+        versions = installed("torch", "transformers", "tokenizers")
+        return [self.settled.record(), self.revision, versions]
 
     @contextmanager
     def workers(self, run: Workers) -> Iterator[Workers]:
@@ -176,22 +180,12 @@ class Encoder:
 
     @cached_property
     def _tokenizer(self) -> Any:
-        tokenizer = pretrained(transformers.AutoTokenizer, self.name)
-        if not tokenizer.is_fast:
-            raise InputError(
-                f"The tokeniser of {self.name} gives no character offsets. Choose another."
-            )
-        return tokenizer
+        return loading.load_tokenizer(self.name, self.config)
 
     @cached_property
     def _model(self) -> Any:
-        loading.announce_download(self.name)
-        dtype = torch.bfloat16 if self.precision == "bf16" else torch.float32
-        model = pretrained(
-            transformers.AutoModel, self.name, num_hidden_layers=self.layer, dtype=dtype
-        )
-        model = model.get_encoder() if self.config.is_encoder_decoder else model
-        return model.to(self.device).eval()
+        model = loading.load_model(self.name, self.config, self.layer, self.precision)
+        return model.to(self.device)
 
 
 def _batches(lengths: Ints, tokens: int) -> Iterator[Ints]:

@@ -17,6 +17,7 @@ from senseshift.corpus.index import UseIndex, write_index
 from senseshift.corpus.periods import divide
 from senseshift.corpus.sources.source import describe_source
 from senseshift.runtime.checkpoints import Checkpoint, forget
+from senseshift.runtime.checksums import SEAL
 from senseshift.runtime.errors import InputError, collect_notes
 from senseshift.runtime.workers import Progress, local_workers
 from senseshift.study.texts.interface import Text
@@ -35,8 +36,13 @@ def text_step(record: Record, work: Path) -> Checkpoint:
 def keep_text(corpus: Path, record: Record, work: Path) -> None:
     """Put this encoded corpus in the place of any other. Links take no room."""
     forget(work, "text", "index")
-    copy = partial(shutil.copytree, corpus, copy_function=_link, dirs_exist_ok=True)
-    text_step(record, work).fill(copy)
+
+    def link(folder: Path) -> None:
+        for file in corpus.iterdir():
+            if file.name != SEAL:
+                _link(file, folder / file.name)
+
+    text_step(record, work).fill(link)
 
 
 def open_text(
@@ -55,8 +61,7 @@ def open_text(
             if given or not text.done:
                 sources = given or _recorded_inputs(record, places)
                 text.fill(partial(_read_again, findings, sources, places, progress))
-            with text.reading():
-                corpus = Corpus(text.path)
+            corpus = Corpus(text.path)
             indexes = [step.then("index") for step in steps]
             index = next((step for step in indexes if step.done), indexes[-1])
             index.fill(lambda folder: write_index(_parts(corpus, record), folder))
@@ -112,7 +117,7 @@ def _parts(corpus: Corpus, record: Record) -> list[Part]:
     return divide(corpus, record.settings.division, record.labels)
 
 
-def _link(source: str, target: str) -> None:
+def _link(source: Path, target: Path) -> None:
     try:
         os.link(source, target)
     except OSError:  # another disk, or one without links
