@@ -216,6 +216,7 @@ def fuzz(name, seconds, keep, rng):
     suffix, samples, read = PARSERS[name]
     inputs = [sample if isinstance(sample, bytes) else sample.encode() for sample in samples]
     seen, faults, tried, end = set(), 0, 0, time.monotonic() + seconds
+    started = time.process_time()
     with TemporaryDirectory() as folder:
         path = Path(folder, NAME + suffix)
         while time.monotonic() < end:
@@ -229,7 +230,8 @@ def fuzz(name, seconds, keep, rng):
                 (kept := keep / f"{name}-{(faults := faults + 1)}{suffix}").write_bytes(content)
                 print(f"{kept}: {what}", flush=True)
             seen.add(what)
-    print(f"{name}: {tried:,} inputs, {len(seen)} kinds of outcome, {faults} faults", flush=True)
+    spent = f"{tried:,} inputs in {time.process_time() - started:.0f} s of CPU"
+    print(f"{name}: {spent}, {len(seen)} kinds of outcome, {faults} faults", flush=True)
     return faults
 
 

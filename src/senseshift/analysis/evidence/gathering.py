@@ -69,7 +69,7 @@ def gather(
         anew = sense_table(labelled(uses.filter(seen).collect()), labels, *contexts.vocabulary)
         senses = pl.concat([senses.filter(~seen), anew])
         sample = pl.concat(
-            [sample.filter(~seen), uses.filter(seen).select(sample.collect_schema())]
+            [sample.filter(~seen), uses.filter(seen).select(*sample.collect_schema())]
         )
 
     documents = _documents(parts[0].corpus, pl.concat([uses, sample], how="diagonal"), settings)
