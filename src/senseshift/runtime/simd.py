@@ -1,4 +1,4 @@
-"""Explicit vector code for Numba: 16 floats at a time, which LLVM lowers to any CPU.
+"""Explicit vector code for Numba: as many floats at a time as one register of this CPU holds.
 
 Every operation takes lanes or tuples of lanes, and works through a tuple as NumPy broadcasts.
 The loop over the tuple is unrolled here, so a tuple lives in registers.
@@ -13,9 +13,10 @@ from numba import types
 from numba.extending import intrinsic, models, register_model
 
 from senseshift.runtime.arrays import Floats
+from senseshift.runtime.processor import vector_registers
 
-LANES = 16
-BYTES = 4 * LANES
+REGISTERS, LANES = vector_registers()
+BYTES, LINE_BYTES = 4 * LANES, 64
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INT, _ADDRESS = ir.IntType(32), ir.IntType(8).as_pointer()
@@ -23,9 +24,10 @@ _INT, _ADDRESS = ir.IntType(32), ir.IntType(8).as_pointer()
 
 def aligned_zeros(rows: int, dim: int) -> Floats:
     """A matrix whose rows are padded to whole cache lines and start on one."""
-    width = -(-dim // LANES) * LANES
-    memory = np.zeros(rows * width + LANES, np.float32)
-    skip = -memory.ctypes.data % BYTES // 4
+    line = LINE_BYTES // 4
+    width = -(-dim // line) * line
+    memory = np.zeros(rows * width + line, np.float32)
+    skip = -memory.ctypes.data % LINE_BYTES // 4
     return memory[skip : skip + rows * width].reshape(rows, width)
 
 
@@ -64,7 +66,7 @@ def _items(builder: Any, packed: Any) -> list[Any]:
 
 def _fma(builder: Any, a: Any, b: Any, c: Any) -> Any:
     signature = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
-    function = builder.module.declare_intrinsic("llvm.fmuladd.v16f32", fnty=signature)
+    function = builder.module.declare_intrinsic(f"llvm.fmuladd.v{LANES}f32", fnty=signature)
     return builder.call(function, [a, b, c])
 
 
@@ -191,12 +193,13 @@ def combine(_: Any, weights: Any, items: Any, start: Any) -> Any:
 
 
 @intrinsic
-def sum_each(_: Any, sixteen: Any) -> Any:
-    """Lanes whose i-th holds the sum of the i-th item: 15 additions in place of 64."""
+def sum_each(_: Any, addends: Any) -> Any:
+    """The sum of each item, packed into a tuple of lanes with about one addition for each."""
+    result = types.UniTuple(_LANES, len(addends) // LANES)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         items = _items(builder, arguments[0])
-        for span in (1, 2, 4, 8):
+        for span in (span for span in (1, 2, 4, 8) if span < LANES):
             # Each round folds two items into one, which take turns in runs of `span` lanes.
             low = [lane + (LANES - span if lane & span else 0) for lane in range(LANES)]
             high = [lane + span for lane in low]
@@ -204,6 +207,6 @@ def sum_each(_: Any, sixteen: Any) -> Any:
                 builder.fadd(_shuffle(builder, a, b, low), _shuffle(builder, a, b, high))
                 for a, b in zip(items[::2], items[1::2], strict=True)
             ]
-        return items[0]
+        return context.make_tuple(builder, result, items)
 
-    return _LANES(sixteen), generate
+    return result(addends), generate

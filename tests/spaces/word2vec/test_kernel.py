@@ -1,6 +1,7 @@
 """The compiled trainer against the same update in plain NumPy."""
 
 import os
+import platform
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 
 from senseshift.options.training import Training
+from senseshift.runtime.processor import vector_registers
 from senseshift.runtime.simd import aligned_zeros
 from senseshift.spaces.word2vec import updates
 from senseshift.spaces.word2vec.steps import CENTRES, TILE, draw_steps, empty_steps, make_sampler
@@ -35,9 +37,11 @@ def learn(inputs, rows, sees, outputs, targets, negative):
         errors = (
             RATE * weights[:, tile] * (labels[tile] - 1 / (1 + np.exp(-inputs[rows] @ before.T)))
         )
-        for row, error in zip(rows, errors, strict=True):
-            np.add.at(outputs, targets[tile], np.outer(error, inputs[row]))
-            inputs[row] += error @ before
+        for held in (slice(start, start + updates.HELD) for start in range(0, TILE, updates.HELD)):
+            before = outputs[targets[tile][held]]
+            for row, error in zip(rows, errors[:, held], strict=True):
+                np.add.at(outputs, targets[tile][held], np.outer(error, inputs[row]))
+                inputs[row] += error @ before
 
 
 def slow(model, inputs, outputs, steps, count, negative):
@@ -82,15 +86,24 @@ def test_update_matches_numpy(model, dim, window, negative):
     np.testing.assert_allclose(outputs, expected[1], atol=1e-4)
 
 
-def test_update_matches_numpy_on_a_generic_cpu(tmp_path):
-    generic = {
-        "NUMBA_CPU_NAME": "generic",
-        "NUMBA_CPU_FEATURES": "",
-        "NUMBA_CACHE_DIR": str(tmp_path),
-    }
-    command = [sys.executable, "-m", "pytest", f"{__file__}::test_update_matches_numpy"]
-    done = subprocess.run(command, env=os.environ | generic, capture_output=True, text=True)
+@pytest.mark.parametrize("name", ["AVX512", "SSE"])
+def test_update_matches_numpy_with_other_registers(tmp_path, name):
+    """LLVM lowers lanes of any width to any CPU."""
+    script = (
+        "import pytest, senseshift.runtime.processor as cpu\n"
+        f"cpu.vector_registers = lambda: cpu.{name}\n"
+        f"pytest.main([{__file__!r} + '::test_update_matches_numpy'])"
+    )
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_OPT": "1"}
+    done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
     assert "8 passed" in done.stdout, done.stdout
+
+
+@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="x86's features")
+def test_registers_follow_the_cpu_that_is_compiled_for(monkeypatch):
+    for features, lanes in {"": 4, "+avx,+avx2,-avx512f": 8, "+avx,+avx512f": 16}.items():
+        monkeypatch.setattr("numba.config.CPU_FEATURES", features)
+        assert vector_registers().lanes == lanes
 
 
 def test_each_word_is_a_centre_once_and_windows_stay_in_their_sentence():

@@ -10,7 +10,7 @@ import numpy as np
 from senseshift.runtime import simd
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.compiled import kernel
-from senseshift.runtime.simd import BYTES, aligned_zeros
+from senseshift.runtime.simd import BYTES, LINE_BYTES, REGISTERS, aligned_zeros
 from senseshift.spaces.word2vec.steps import (
     CENTRE,
     CENTRE_END,
@@ -24,9 +24,15 @@ from senseshift.spaces.word2vec.steps import (
 
 Addresses = tuple[int, ...]
 
-_MASKS = 1 << CENTRES
-_TILE_OFFSETS = tuple(range(0, 4 * TILE, 4))
-_CENTRE_OFFSETS = _TILE_OFFSETS[:CENTRES]
+# Each loop fills half of the registers with what it keeps, so that nothing spills.
+_ROWS = REGISTERS // (2 * TILE)
+"""Rows that are predicted together."""
+HELD = REGISTERS // 4
+"""Targets that descend together: a tile, or half of one."""
+
+_MASKS, _SUMS, _REST, _PAIR_BYTES = 1 << CENTRES, _ROWS * TILE, TILE - HELD, 2 * 4 * TILE
+_CENTRE_OFFSETS, _HELD_OFFSETS = (tuple(range(0, 4 * count, 4)) for count in (CENTRES, HELD))
+_SUM_OFFSETS = tuple(range(0, 4 * _SUMS, BYTES))
 
 
 class Scratch(NamedTuple):
@@ -158,35 +164,44 @@ def _predict(
     rows: Ints, masks: Ints, size: int, targets: Addresses, stride: int,
     weights: Floats, labels: Floats, tile: int, rate: float, errors: Floats,
 ) -> None:  # fmt: skip
-    """Two rows against eight targets fill 16 accumulators, and then one vector of sigmoids."""
+    """Each row's error for each target. With room for one row only, `lower` is compiled away."""
     rows[size], masks[size] = rows[0], 0  # a partner for an odd last row
-    label = simd.load(_address(labels, 0), tile * BYTES)
-    for i in range(0, size, 2):
+    label = simd.load(_address(labels, 0) + tile * _PAIR_BYTES, _SUM_OFFSETS)
+    for i in range(0, size, _ROWS):
         upper = lower = simd.zeros_like(targets)
         for column in range(0, stride, BYTES):
             outputs = simd.load(targets, column)
             upper = simd.fma(outputs, simd.load(rows[i], column), upper)
             lower = simd.fma(outputs, simd.load(rows[i + 1], column), lower)
-        error = simd.fma(_sigmoid(simd.sum_each(upper + lower)), -1.0, label)
+        error = simd.fma(_sigmoid(simd.sum_each((upper + lower)[:_SUMS])), -1.0, label)
         pair = (tile * _MASKS + masks[i]) * _MASKS + masks[i + 1]
-        weight = simd.multiply(simd.load(_address(weights, 0), pair * BYTES), rate)
-        simd.store(_address(errors, 0), 4 * TILE * i, simd.multiply(error, weight))
+        weight = simd.load(_address(weights, 0) + pair * _PAIR_BYTES, _SUM_OFFSETS)
+        error = simd.multiply(error, simd.multiply(weight, rate))
+        simd.store(_address(errors, 0) + 4 * TILE * i, _SUM_OFFSETS, error)
 
 
 @kernel
 def _descend(
     rows: Ints, size: int, targets: Addresses, upcoming: Addresses, stride: int, errors: Floats
 ) -> None:
-    """A column of the targets and of their gradients stays in registers while all rows pass."""
     for column in range(0, stride, BYTES):
-        simd.prefetch(upcoming, column)
-        outputs, gradients = simd.load(targets, column), simd.zeros_like(targets)
-        for i in range(size):
-            error = simd.load_spread(_address(errors, 0) + 4 * TILE * i, _TILE_OFFSETS)
-            row = simd.load(rows[i], column)
-            gradients = simd.fma(error, row, gradients)
-            simd.store(rows[i], column, simd.combine(error, outputs, row))
-        simd.add_to(targets, column, gradients)
+        if column % LINE_BYTES == 0:
+            simd.prefetch(upcoming, column)
+        _descend_column(rows, size, targets[:HELD], column, _address(errors, 0))
+        if _REST:
+            _descend_column(rows, size, targets[_REST:], column, _address(errors, 0) + 4 * _REST)
+
+
+@kernel
+def _descend_column(rows: Ints, size: int, targets: Addresses, column: int, errors: int) -> None:
+    """A column of the targets and of their gradients stays in registers while all rows pass."""
+    outputs, gradients = simd.load(targets, column), simd.zeros_like(targets)
+    for i in range(size):
+        error = simd.load_spread(errors + 4 * TILE * i, _HELD_OFFSETS)
+        row = simd.load(rows[i], column)
+        gradients = simd.fma(error, row, gradients)
+        simd.store(rows[i], column, simd.combine(error, outputs, row))
+    simd.add_to(targets, column, gradients)
 
 
 @kernel
@@ -224,7 +239,7 @@ def _distribute(
 @kernel
 def _membership(weights: Floats, mask: int) -> Any:
     """For each centre, 1 if the mask has its bit and 0 if not."""
-    return simd.load_spread(_address(weights, 0) + mask * _MASKS * BYTES, _CENTRE_OFFSETS)
+    return simd.load_spread(_address(weights, 0) + mask * _MASKS * _PAIR_BYTES, _CENTRE_OFFSETS)
 
 
 @kernel
