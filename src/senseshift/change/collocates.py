@@ -50,16 +50,18 @@ def _collect(
         for context in touched[:count]:
             total = sums[context].sum()
             for period in range(len(frequencies)):
-                seen = sums[context, period]
+                seen, held = sums[context, period], holders[context, period]
+                sums[context, period], holders[context, period] = 0, 0
+                if held < 2:
+                    continue
                 elsewhere = (total - seen) / max(all_slots - slots[period], 1.0)
                 expected = slots[period] * max(frequencies[period, context], elsewhere)
                 # Roots make the noise of small and large counts alike.
                 score, place = np.sqrt(seen) - np.sqrt(2 * expected) - 0.5, KEPT
-                while holders[context, period] > 1 and place and scores[period, place - 1] < score:
+                while place and scores[period, place - 1] < score:
                     place -= 1
                     if place + 1 < KEPT:
                         scores[period, place + 1] = scores[period, place]
                         best[word, period, place + 1] = best[word, period, place]
                     scores[period, place], best[word, period, place] = score, context
-                sums[context, period], holders[context, period] = 0, 0
             last_unit[context] = -1

@@ -9,7 +9,7 @@ import numpy as np
 from senseshift.corpus.encoded import Part
 from senseshift.corpus.text.scanning import code_point
 from senseshift.runtime.arrays import Bools, Floats, Ints
-from senseshift.runtime.compiled import kernel
+from senseshift.runtime.compiled import bare_kernel
 from senseshift.runtime.workers import Advance
 
 USES, INSIDE, CAPITAL, CAPITALS, STOP, RUNS_ON, HEADING, DETERMINED, BEFORE_CAPITAL = range(9)
@@ -67,7 +67,7 @@ def _cases() -> Ints:
     )
 
 
-@kernel
+@bare_kernel
 def _count(
     text: Ints, text_starts: Ints, sentence_starts: Ints, spans: Ints, line_ends: Ints,
     tokens: Ints, tags: Ints, documents: Ints, rows: Ints, sides: Ints, determiners: Bools,
@@ -111,7 +111,7 @@ def _count(
             sentence += 1
 
 
-@kernel
+@bare_kernel
 def _note(
     text: Ints, later: Ints, spans: Ints, word: int, heading: int, goes_on: bool, cases: Ints,
     opening: Bools, cues: Ints,
@@ -137,7 +137,7 @@ def _note(
     return bool(inside)
 
 
-@kernel
+@bare_kernel
 def _heading(text: Ints, spans: Ints, line_ends: int, cases: Ints, closing: Bools) -> int:
     """The words of a sentence's first line, if that is short and stands by itself. Else 0."""
     for word in range(min(len(spans), HEADING_WORDS)):
@@ -152,18 +152,18 @@ def _heading(text: Ints, spans: Ints, line_ends: int, cases: Ints, closing: Bool
     return 0
 
 
-@kernel
+@bare_kernel
 def _case(text: Ints, cases: Ints) -> int:
     return int(cases[min(code_point(text, 0)[0], len(cases) - 1)]) if len(text) else 0
 
 
-@kernel
+@bare_kernel
 def _in_capitals(word: Ints, cases: Ints) -> bool:
     """Its first two letters say so: NATO, and also NGOs."""
     return _case(word, cases) == _UPPER and _case(word[code_point(word, 0)[1] :], cases) == _UPPER
 
 
-@kernel
+@bare_kernel
 def _among_capitals(text: Ints, spans: Ints, word: int, cases: Ints) -> bool:
     """Whether it is one of three words in capitals with only spaces between, unlike HIV/AIDS."""
     run = 0

@@ -1,7 +1,9 @@
 """Finds where words are used: a bounded sample for each word, grouped by unit."""
 
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,9 +11,9 @@ from senseshift.corpus.encoded import Corpus
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.compiled import draw, kernel
 from senseshift.runtime.resources import mapped_zeros
-from senseshift.runtime.workers import Advance
+from senseshift.runtime.workers import Workers
 
-_SLICE_TOKENS = 1 << 23
+_SLICE_TOKENS = 1 << 22
 
 
 class Units(NamedTuple):
@@ -33,7 +35,7 @@ class Occurrences(NamedTuple):
 
 
 def sample_occurrences(
-    corpus: Corpus, word_ids: Ints, units: Units, size: int, path: Path, advance: Advance
+    corpus: Corpus, word_ids: Ints, units: Units, size: int, path: Path, workers: Workers
 ) -> Occurrences:
     """Keep about `size` uses in a word's median period, and about twice that at most in any.
 
@@ -43,35 +45,58 @@ def sample_occurrences(
     """
     rows = np.full(len(corpus.words), -1, np.int32)
     rows[word_ids] = np.arange(len(word_ids))
-    shape = len(word_ids), int(units.periods.max()) + 1
+    slices, shape = _whole_units(units), (len(word_ids), int(units.periods.max()) + 1)
+    advance = workers.stage("Finding uses", 3 * len(slices))
 
-    def scan(use_rate: Floats, unit_rate: Floats, cursors: Ints, table: Any) -> tuple[Ints, Ints]:
-        uses, holders = np.zeros((2, *shape), np.int64)
-        last_unit = np.full(len(word_ids), -1)
-        for spans in in_slices(units.spans, _SLICE_TOKENS):
-            _scan(corpus.tokens, spans, units.periods, rows, use_rate, unit_rate,
-                  uses, holders, last_unit, cursors, table)  # fmt: skip
-            advance(int((spans[:, 1] - spans[:, 0]).sum()) / 3)
-        return uses, holders
+    def scan(rates: tuple[Floats, Floats], room: Sequence[int]) -> Iterator[tuple[Ints, Ints]]:
+        sized = zip(slices, room, strict=True)
+        for found in workers.run(partial(_kept, corpus, *some, rows, *rates) for some in sized):
+            advance(1)
+            yield found
 
-    nowhere = np.zeros(len(word_ids), np.int64), np.zeros((0, 2), np.int64)
-    uses, holders = scan(np.ones(shape[0]), np.ones(shape), *nowhere)
+    no_room = [0] * len(slices)
+    uses, holders = totals = np.zeros((2, *shape), np.int64)
+    for counts, _ in scan((np.ones(shape[0]), np.ones(shape)), no_room):
+        totals += counts
     middle = np.sort(uses, axis=1)[:, (shape[1] - 1) // 2]
     use_rate = np.minimum(size / np.maximum(middle, 1), 1)
     unit_rate = np.maximum(
         2 * size / np.maximum(uses * use_rate[:, None], 1), size / 10 / np.maximum(holders, 1)
     )
-    starts = np.concatenate([[0], np.cumsum(scan(use_rate, unit_rate, *nowhere)[0].sum(axis=1))])
-    table = mapped_zeros(path, np.int64, (int(starts[-1]), 2))
-    scan(use_rate, unit_rate, starts[:-1].copy(), table)
+
+    starts, room = np.zeros(len(word_ids) + 1, np.int64), []
+    for counts, _ in scan((use_rate, unit_rate), no_room):
+        starts[1:] += np.cumsum(counts[0].sum(axis=1))
+        room.append(int(counts[0].sum()))
+    table, cursors = mapped_zeros(path, np.int64, (int(starts[-1]), 2)), starts.copy()
+    for _, found in scan((use_rate, unit_rate), room):
+        _file_by_word(found, cursors, table)
     return Occurrences(table, starts)
 
 
 def windows(sentence_starts: Ints, positions: Ints, reach: int) -> tuple[Ints, Ints, Ints]:
     """Each token's sentence, and the first and the end of the tokens within reach in it."""
-    sentences = np.searchsorted(sentence_starts, positions, side="right") - 1
+    sentences = sentences_of(sentence_starts, positions)
     first = np.maximum(positions - reach, sentence_starts[sentences])
     return sentences, first, np.minimum(positions + reach + 1, sentence_starts[sentences + 1])
+
+
+def sentences_of(sentence_starts: Ints, positions: Ints) -> Ints:
+    """As `Corpus.sentences_at`, and several times as fast for many scattered tokens."""
+    sentences = np.zeros(len(positions), np.int64)
+    _search(sentence_starts, np.array(positions, np.int64), sentences)
+    return sentences
+
+
+@kernel
+def _search(starts: Ints, positions: Ints, found: Ints) -> None:
+    """All the binary searches go in step, so that they wait for memory together."""
+    size = len(starts)
+    while size > 1:
+        half = size // 2
+        for use in range(len(positions)):
+            found[use] += half * (starts[found[use] + half] <= positions[use])
+        size -= half
 
 
 @kernel
@@ -89,14 +114,32 @@ def in_slices(spans: Ints, tokens: int) -> list[Ints]:
     return np.split(spans, np.flatnonzero(np.diff(slice_numbers)) + 1)
 
 
+def _whole_units(units: Units) -> list[Ints]:
+    """Rows of (first token, end, unit, period), in slices that cut no unit."""
+    numbers, lengths = units.spans[:, 2], units.spans[:, 1] - units.spans[:, 0]
+    slice_numbers = (np.bincount(numbers, lengths).cumsum() // _SLICE_TOKENS)[numbers]
+    spans = np.column_stack([units.spans, units.periods[numbers]])
+    return np.split(spans, np.flatnonzero(np.diff(slice_numbers)) + 1)
+
+
+def _kept(
+    corpus: Corpus, spans: Ints, room: int, rows: Ints, use_rate: Floats, unit_rate: Floats
+) -> tuple[Ints, Ints]:
+    """The numbers of kept uses and of units that hold them, and with `room` the uses themselves."""
+    counts, found = np.zeros((2, *unit_rate.shape), np.int32), np.zeros((room, 3), np.int64)
+    last_unit = np.full(len(use_rate), -1)
+    _scan(corpus.tokens, spans, rows, use_rate, unit_rate, counts[0], counts[1], last_unit, found)
+    return counts, found
+
+
 @kernel
 def _scan(
-    tokens: Ints, spans: Ints, periods: Ints, rows: Ints, use_rate: Floats, unit_rate: Floats,
-    uses: Ints, holders: Ints, last_unit: Ints, cursors: Ints, table: Ints,
+    tokens: Ints, spans: Ints, rows: Ints, use_rate: Floats, unit_rate: Floats, uses: Ints,
+    holders: Ints, last_unit: Ints, found: Ints,
 ) -> None:  # fmt: skip
-    """Count the kept uses and the units that hold them; with a table, also write them down."""
+    count = 0
     for span in range(len(spans)):
-        unit, period = spans[span, 2], periods[spans[span, 2]]
+        unit, period = spans[span, 2], spans[span, 3]
         for position in range(spans[span, 0], spans[span, 1]):
             row = rows[tokens[position]]
             if row < 0 or draw(np.uint64(position), 1)[1] >= use_rate[row]:
@@ -106,6 +149,14 @@ def _scan(
             uses[row, period] += 1
             holders[row, period] += last_unit[row] != unit
             last_unit[row] = unit
-            if len(table):
-                table[cursors[row], 0], table[cursors[row], 1] = position, unit
-                cursors[row] += 1
+            if len(found):
+                found[count, 0], found[count, 1], found[count, 2] = row, position, unit
+                count += 1
+
+
+@kernel
+def _file_by_word(found: Ints, cursors: Ints, table: Ints) -> None:
+    for use in range(len(found)):
+        row = found[use, 0]
+        table[cursors[row], 0], table[cursors[row], 1] = found[use, 1], found[use, 2]
+        cursors[row] += 1

@@ -47,6 +47,11 @@ def summing_kernel(function: Function) -> Function:
     return kernel(function, fastmath={"reassoc", "contract"})
 
 
+def bare_kernel(function: Function) -> Function:
+    """A kernel that makes no array, and so need not count references to the slices it takes."""
+    return kernel(function, _nrt=False)
+
+
 @kernel
 def draw(state: np.uint64, choices: int) -> tuple[np.uint64, np.float32, np.int64]:
     """SplitMix64: the next state, a chance in [0, 1) and a whole number below `choices`."""

@@ -31,6 +31,13 @@ def aligned_zeros(rows: int, dim: int) -> Floats:
     return memory[skip : skip + rows * width].reshape(rows, width)
 
 
+def aligned(matrix: Floats) -> Floats:
+    """A copy, laid out as by `aligned_zeros`."""
+    copy = aligned_zeros(*matrix.shape)
+    copy[:, : matrix.shape[1]] = matrix
+    return copy
+
+
 class _Lanes(types.Type):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__("Lanes")

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from scipy.stats import false_discovery_control
 
-from senseshift.change.contexts import Contexts, use_vectors
 from senseshift.change.inference.dating import cut_range
 from senseshift.change.inference.effects import (
     CONTEXTS,
@@ -18,7 +17,9 @@ from senseshift.change.inference.permutation import permute
 from senseshift.change.inference.samples import Sample, by_unit
 from senseshift.change.inference.significance import ENOUGH, draws_wanted, p_values, q_values
 from senseshift.change.inference.verdict import marked
+from senseshift.change.use_vectors import Contexts, use_vectors
 from senseshift.options.method import LEVEL
+from senseshift.runtime.simd import aligned
 
 
 def sample(means, periods, weights=None, strata=None, owners=None):
@@ -172,8 +173,8 @@ def test_stopping_early_decides_as_drawing_to_the_end_does():
 def test_use_vectors_by_hand():
     # Word 0 is the target; word 3 has no vector; the last token opens another sentence.
     tokens, rows = np.array([1, 2, 0, 3, 0, 1], np.int32), np.array([0, 1, 2, -1], np.int32)
-    contexts = Contexts(tokens, np.array([0, 5, 6]), rows, np.eye(3, dtype=np.float32), 2)
-    vectors = use_vectors(contexts, np.array([2, 4]))
+    contexts = Contexts(tokens, np.array([0, 5, 6]), rows, aligned(np.eye(3)), 2)
+    vectors = use_vectors(contexts, np.array([2, 4]))[:, :3]
     np.testing.assert_allclose(vectors, [[0, 1 / 5**0.5, 2 / 5**0.5], [0, 0, 0]], atol=1e-6)
 
 

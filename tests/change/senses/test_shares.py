@@ -81,4 +81,5 @@ def test_authors_are_compared_with_themselves():
 def test_a_sense_needs_evidence_to_be_gained(counts, size, change):
     senses = np.concatenate([np.arange(size) < count for count in counts]) * 1
     periods = np.arange(len(counts)).repeat(size)
-    assert gains_and_losses(sample(senses, range(len(senses)), periods))[1] == change
+    way, cut = (x[1] for x in gains_and_losses(sample(senses, range(len(senses)), periods)))
+    assert [(None, None), ("gained", cut), ("lost", cut)][way] == change

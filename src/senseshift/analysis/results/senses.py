@@ -1,7 +1,8 @@
 """The table of senses: each one's name, collocates, shares and date, from a word's uses."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,7 @@ import polars as pl
 from senseshift.change.collocates import collocates
 from senseshift.change.inference.samples import Sample, by_unit, runs
 from senseshift.change.senses.clustering import MOST_SENSES
-from senseshift.change.senses.naming import key_words, sense_names, set_phrase
+from senseshift.change.senses.naming import NAME_WORDS, key_words, rarest, sense_names, set_phrase
 from senseshift.change.senses.shares import gains_and_losses, period_shares
 from senseshift.runtime.arrays import Floats, Ints
 
@@ -26,6 +27,10 @@ SCHEMA = pl.Schema(
         "collocates": pl.List(pl.String),
     }
 )
+
+
+_STACKED_WORDS = 64
+_CHANGES = pl.Series([None, "gained", "lost"])
 
 
 class LabelledUses(NamedTuple):
@@ -47,32 +52,41 @@ def sense_table(
     uses: LabelledUses, labels: Sequence[str], context_words: Sequence[str], frequencies: Floats
 ) -> pl.DataFrame:
     """A row for each word, sense and period, but none for a period without the word."""
-    numbers = uses.words.rle_id().to_numpy()
-    order = np.lexsort((uses.senses, uses.units, numbers))
-    uses, starts = uses.take(order), np.append(0, np.bincount(numbers).cumsum())
-    cells = runs(numbers, uses.units)
+    numbers = uses.words.rle_id().to_numpy().astype(np.int64)
+    uses = uses.take(np.lexsort((uses.senses, uses.units, numbers)))
+    starts, cells = np.append(0, np.bincount(numbers).cumsum()), runs(numbers, uses.units)
     weights, holders = np.bincount(cells)[cells] ** -0.5, cells * MOST_SENSES + uses.senses
     expected = np.tile(frequencies.astype(np.float32), (MOST_SENSES, 1))
     best = collocates(uses.bags, starts, holders, uses.senses, weights, expected)
-    rows: list[tuple[Any, ...]] = []
-    for number, found in enumerate(best):
-        own = uses.take(slice(*starts[number : number + 2]))
-        names = _names(own, found, context_words, frequencies)
-        near = [[context_words[row] for row in some if row >= 0] for some in found[: len(names)]]
-        word = own.words[0]
-        rows += [(word, s, names[s], *facts, near[s]) for s, *facts in _shares(own, labels)]
-    return pl.DataFrame(rows, SCHEMA, orient="row")
+    names = _names(uses, starts, best, context_words, frequencies)
+    bounds = np.append(starts[:-1:_STACKED_WORDS], len(numbers))
+    shares = [_shares(uses.take(slice(*some)), labels) for some in pairwise(bounds)]
+    if not shares:
+        return SCHEMA.to_frame()
+    table = pl.concat(shares).join(names, ["word", "sense"], maintain_order="left")
+    return table.select(*SCHEMA).cast(SCHEMA)
 
 
-def _names(uses: LabelledUses, best: Ints, words: Sequence[str], frequencies: Floats) -> list[str]:
-    word, phrases, keys = uses.words[0], [], []
-    for sense in range(uses.senses.max() + 1):
-        own = uses.senses == sense
-        phrases.append(set_phrase(word, uses.adjacent[own], uses.adjacent[~own], words))
-        bags = uses.bags[own][np.argsort(-uses.typicality[own], kind="stable")]
-        rows = key_words(best[sense], bags, words, frequencies)
-        keys.append([words[row] for row in rows if words[row] not in phrases[-1].split()])
-    return sense_names(word, phrases, keys)
+def _names(
+    uses: LabelledUses, starts: Ints, best: Ints, words: Sequence[str], frequencies: Floats
+) -> pl.DataFrame:
+    """Where collocates are too few, the rarest words of the most typical uses stand in."""
+    rows = []
+    for word, found, span in zip(
+        uses.words.gather(starts[:-1]), best, pairwise(starts), strict=True
+    ):
+        typical = span[0] + np.argsort(-uses.typicality[slice(*span)], kind="stable")
+        senses, phrases, keys = uses.senses[typical], [], []
+        for sense, near in enumerate(collocated := found[: senses.max() + 1].tolist()):
+            own, others = typical[senses == sense], typical[senses != sense]
+            phrases.append(set_phrase(word, uses.adjacent[own], uses.adjacent[others], words))
+            spare = rarest(uses.bags[own[:NAME_WORDS]], frequencies).tolist()
+            chosen = (words[row] for row in key_words(near + spare, words, frequencies))
+            keys.append([key for key in chosen if key not in phrases[-1].split()])
+        for sense, name in enumerate(sense_names(word, phrases, keys)):
+            rows.append((word, sense, name, [words[row] for row in collocated[sense] if row >= 0]))
+    columns = "word", "sense", "name", "collocates"
+    return pl.DataFrame(rows, {name: SCHEMA[name] for name in columns}, orient="row")
 
 
 def sense_sample(senses: Ints, units: Ints, periods: Ints) -> Sample:
@@ -82,13 +96,36 @@ def sense_sample(senses: Ints, units: Ints, periods: Ints) -> Sample:
     return by_unit(members, units, periods[firsts], firsts * 0, firsts)
 
 
-def _shares(uses: LabelledUses, labels: Sequence[str]) -> Iterator[tuple[Any, ...]]:
-    sample = sense_sample(uses.senses, uses.units, uses.periods)
-    counts = np.zeros((len(labels), uses.senses.max() + 1), np.int64)
-    np.add.at(counts, (uses.periods, uses.senses), 1)
-    shares = period_shares(sample, len(labels))
-    figures = np.stack([shares.share, *shares.interval()], axis=2).tolist()
-    for sense, (change, cut) in enumerate(gains_and_losses(sample)):
-        for period in np.flatnonzero(counts.any(axis=1)).tolist():
-            facts = int(counts[period, sense]), *figures[period][sense]
-            yield sense, labels[period], *facts, change, cut and labels[cut]
+def _shares(uses: LabelledUses, labels: Sequence[str]) -> pl.DataFrame:
+    """The words' samples are stacked, padded with units that have no weight."""
+    numbers = uses.words.rle_id().to_numpy().astype(np.int64)
+    firsts, cells = np.flatnonzero(np.diff(numbers, prepend=-1)), runs(numbers, uses.units)
+    places, sense_count = cells - cells[firsts][numbers], uses.senses.max() + 1
+    in_unit = np.zeros((len(firsts), places.max() + 1, sense_count))
+    in_period = np.zeros((len(firsts), sense_count, len(labels)), np.int64)
+    np.add.at(in_unit, (numbers, places, uses.senses), 1)
+    np.add.at(in_period, (numbers, uses.senses, uses.periods), 1)
+    sizes, periods = in_unit.sum(axis=2), np.zeros(in_unit.shape[:2], np.int64)
+    periods[numbers, places] = uses.periods
+    means = in_unit / np.maximum(sizes, 1)[..., None]
+    stack = Sample(means, np.sqrt(sizes), periods, periods * 0, np.indices(periods.shape)[1])
+
+    shares, (changes, cuts) = period_shares(stack, len(labels)), gains_and_losses(stack)
+    word, sense, period = np.nonzero(
+        in_period.any(2, keepdims=True) & in_period.any(1, keepdims=True)
+    )
+    share, low, high = (x[word, period, sense] for x in (shares.share, *shares.interval()))
+    named = pl.Series([None, *labels], dtype=pl.String)
+    return pl.DataFrame(
+        {
+            "word": uses.words.gather(firsts[word]),
+            "sense": sense,
+            "period": named.gather(period + 1),
+            "uses": in_period[word, sense, period],
+            "share": share,
+            "share_low": low,
+            "share_high": high,
+            "change": _CHANGES.gather(changes[word, sense]),
+            "change_period": named.gather(((cuts + 1) * abs(changes))[word, sense]),
+        }
+    )

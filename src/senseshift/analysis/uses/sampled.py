@@ -15,7 +15,7 @@ from senseshift.corpus.occurrences import Occurrences, Units
 from senseshift.corpus.passages import spread_uses
 from senseshift.runtime.arrays import Bools, Ints
 from senseshift.runtime.checkpoints import Arrays, Checkpoint, Runtime, Step, run_steps
-from senseshift.runtime.workers import Workers
+from senseshift.runtime.workers import Advance, Workers
 
 BLOCK_WORDS = 1000
 SPREAD_USES, FEWEST_IN_PERIOD = 200, 15
@@ -89,13 +89,18 @@ def spread_sample(
 ) -> SampledUses:
     """The uses that senses are found in: few enough for an encoder, and from many units."""
     corpus, size = parts[0].corpus, max(SPREAD_USES // len(parts), FEWEST_IN_PERIOD)
-    arrays = {"word_ids": np.array([corpus.index[w] for w in words], np.int64), **units._asdict()}
-
-    def sample() -> Arrays:
-        advance = runtime.workers.stage("Choosing uses", sum(part.token_count for part in parts))
-        found = spread_uses(corpus, arrays["word_ids"], units, size, seed, advance)
-        return arrays | {"uses": found.table, "starts": found.starts}
-
-    stored = runtime.checkpoint("uses", "spread", corpus.digest, size, seed, *arrays.values())
-    stored.keep(sample)
+    word_ids = np.array([corpus.index[word] for word in words], np.int64)
+    stored = runtime.checkpoint("uses", "spread", corpus.digest, size, seed, word_ids, *units)
+    work, tokens = (
+        partial(_spread, corpus, word_ids, units, size, seed),
+        np.diff(units.spans[:, :2]),
+    )
+    run_steps("Choosing uses", [Step(stored, work, int(tokens.sum()))], runtime.workers)
     return SampledUses(corpus, stored, len(parts), block_uses=20_000)
+
+
+def _spread(
+    corpus: Corpus, word_ids: Ints, units: Units, size: int, seed: int, advance: Advance
+) -> Arrays:
+    table, starts = spread_uses(corpus, word_ids, units, size, seed, advance)
+    return {"word_ids": word_ids, "uses": table, "starts": starts, **units._asdict()}

@@ -108,7 +108,8 @@ def _test(
             if periods > 2:
                 gradual[row] = is_gradual(*free.centred().period_means(periods), found.cut)
         if listed[row]:
-            over_time[row] = trajectory(sample, periods, uses.scale)
+            tested = sizes[row] if len(cuts) else None
+            over_time[row] = trajectory(sample, periods, uses.scale, tested)
         advance(1)
     return {
         "counts": counts,
@@ -130,9 +131,8 @@ def _retest(
         cuts, per_call = sample.cuts(FEWEST_UNITS), _UNITS_PER_CALL // (20 + len(sample.weights))
         while count[0] < goal and count[1] < ENOUGH:
             most, enough = int(min(goal - count[0], per_call + 1)), int(ENOUGH - count[1])
-            count += permute(sample, cuts, word_seed(uses, word, seed, count[0]), 1, most, enough)[
-                1:3
-            ]
+            more = permute(sample, cuts, word_seed(uses, word, seed, count[0]), 1, most, enough)
+            count += more.draws, more.exceeding
             advance(0)
         advance(1)
     return {"counts": counts}

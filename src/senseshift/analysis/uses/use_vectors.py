@@ -8,14 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from senseshift.analysis.uses.sampled import SampledUses, TestableUses
-from senseshift.change.contexts import Contexts, rarity_weights, use_vectors
+from senseshift.change.contexts import rarity_weights
 from senseshift.change.inference.drift import drift_sums, drift_vectors
 from senseshift.change.inference.effects import CONTEXTS
 from senseshift.change.inference.samples import Sample, by_unit
+from senseshift.change.use_vectors import Contexts, use_vectors
 from senseshift.corpus.encoded import Part
 from senseshift.corpus.occurrences import Units, sample_occurrences
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.checkpoints import Arrays, Runtime, save_arrays
+from senseshift.runtime.simd import aligned
 from senseshift.runtime.workers import Advance, Workers
 from senseshift.spaces.space import Space
 
@@ -68,14 +70,14 @@ def find_uses(
         "context_ids": context_ids,
         "overall": counts.sum(axis=0) / tokens,
         "rows": rows,
-        "vectors": np.asarray(pooled.matrix * weights[:, None]),
+        "vectors": aligned(np.asarray(pooled.matrix * weights[:, None])),
         "frequencies": (counts / [[part.token_count] for part in parts]).astype(np.float32),
         **units._asdict(),
     }
 
     def write(folder: Path) -> None:
-        advance = runtime.workers.stage("Finding uses", tokens)
-        found = sample_occurrences(corpus, word_ids, units, size, folder / "uses.npy", advance)
+        path = folder / "uses.npy"
+        found = sample_occurrences(corpus, word_ids, units, size, path, runtime.workers)
         save_arrays(folder, arrays | {"starts": found.starts})
 
     stored = runtime.checkpoint("uses", corpus.digest, window, size, *arrays.values())

@@ -12,12 +12,13 @@ def cut_range(sample: Sample, cut: int) -> tuple[int, int]:
 
     Each unit is placed along the direction of the change, as all the other units give it.
     """
+    if len(present := np.flatnonzero(np.bincount(sample.periods))) == 2:
+        return int(present[0]) + 1, cut
     (means, weights, periods, *_), later = sample.centred(), sample.periods >= cut
     shares = np.where(later, weights / weights[later].sum(), -weights / weights[~later].sum())
     places = means @ (shares @ means) - shares * np.einsum("ij,ij->i", means, means)
     sides = [(places[side], weights[side]) for side in (~later, later)]
     variance = max(w @ (x - np.average(x, weights=w)) ** 2 / max(len(x) - 1, 1) for x, w in sides)
-    present = np.unique(periods)
     sums, sizes = (np.bincount(periods, x).cumsum()[present] for x in (weights * places, weights))
     before = sizes[:-1] / sizes[-1]
     fit = (sums[:-1] - before * sums[-1]) ** 2 / (sizes[-1] * before * (1 - before))

@@ -38,14 +38,17 @@ def without_drift(sample: Sample, drift: Floats) -> Sample:
     A word in a set phrase does not drift, and taking out the whole would push like uses apart.
     """
     place = drift.mean(axis=0)
-    moves, share = (drift - place)[sample.periods], 0.0
-    if moves.any():
-        within = sample._replace(means=moves).centred().means
-        along, whole = (
-            sample.weights @ np.einsum("ij,ij->i", within, x) for x in (sample.means, within)
-        )
-        share = float(np.clip(along / max(whole, 1e-9), 0, 1))
-    return sample._replace(means=sample.means - place - share * moves)
+    if not ((moves := drift - place).any() and len(sample.periods)):
+        return sample._replace(means=sample.means - place)
+    members = np.eye(len(drift), dtype=np.float32)[sample.periods]
+    within = sample._replace(means=members).centred().means  # as weights of the periods' moves
+    weighted = (within * sample.weights[:, None].astype(np.float32)).T
+    along, whole = (
+        np.vdot(weighted @ sample.means, moves),
+        np.vdot(weighted @ within, moves @ moves.T),
+    )
+    share = min(max(float(along) / max(float(whole), 1e-9), 0), 1)
+    return sample._replace(means=sample.means - (place + share * moves)[sample.periods])
 
 
 def drift_steps(vectors: Floats) -> list[float | None]:

@@ -51,10 +51,11 @@ def moments(sample: Sample, sides: Ints) -> Floats:
     centres, out = np.zeros((2, sample.means.shape[1]), np.float32), np.zeros(MOMENTS)
     (means, weights, inflation), sides = balanced(sample), sample.periods
     if weights.any():
-        shares, errors = weights / np.bincount(sides, weights)[sides], np.zeros_like(means)
-        _moments(means, shares, inflation, sides, centres, errors, out)
+        shares, errors = weights / np.bincount(sides, weights)[sides], np.empty_like(means)
+        scratch = np.empty((len(sides), 3)), np.zeros(2), np.zeros(2)
+        _moments(means, shares, inflation, sides, centres, errors, *scratch, out)
         products = errors @ errors.T if len(errors) < errors.shape[1] else errors.T @ errors
-        out[6] = 2 * max(np.square(products).sum() - np.square(np.square(errors).sum(1)).sum(), 0)
+        out[6] = 2 * max(np.square(products).sum() - out[6], 0)  # less its diagonal
     return out
 
 
@@ -112,18 +113,26 @@ def noise_level(moments: Floats, deviation: Floats) -> Floats:
     return np.asarray(2 * deviation * moments[:, 2] / np.maximum(moments[:, 1], 1e-6))
 
 
-def trajectory(sample: Sample, period_count: int, scale: Scale) -> Floats:
+def trajectory(
+    sample: Sample, period_count: int, scale: Scale, tested: Floats | None = None
+) -> Floats:
     """The moments of each period against a base. NaN marks a gap.
 
     The base is the first period with `BASE_UNITS`, or else the fullest: a thin one blurs them all.
+    `tested` has the moments at the test's cut, which with two periods are the ones wanted.
     """
     sample = sample.merged(sample.periods)
     out = np.full((period_count, len(scale.unchanged)), np.nan)
     sizes = np.bincount(sample.periods, minlength=1)
     base = np.minimum(sizes, BASE_UNITS).argmax()
     for period in np.flatnonzero(sizes >= FEWEST_UNITS):
-        sides = np.where(sample.periods == period, 1, 2 * (sample.periods != base))
-        out[period] = scale.unchanged if period == base else scale.moments(sample, sides)
+        if period == base:
+            out[period] = scale.unchanged
+        elif tested is not None and period_count == 2 and base == 0:
+            out[period] = tested
+        else:
+            sides = np.where(sample.periods == period, 1, 2 * (sample.periods != base))
+            out[period] = scale.moments(sample, sides)
     return out
 
 
@@ -158,25 +167,24 @@ CONTEXTS = Scale(
 @summing_kernel
 def _moments(
     means: Floats, shares: Floats, inflation: Floats, sides: Ints, centres: Floats,
-    errors: Floats, out: Floats,
+    errors: Floats, influences: Floats, concentration: Floats, noise: Floats, out: Floats,
 ) -> None:  # fmt: skip
-    concentration = np.zeros(2)
     for unit in range(len(sides)):
-        concentration[sides[unit]] += shares[unit] ** 2
+        side, part = sides[unit], np.float32(shares[unit])
+        concentration[side] += shares[unit] ** 2
         for i in range(means.shape[1]):
-            centres[sides[unit], i] += np.float32(shares[unit]) * means[unit, i]
+            centres[side, i] += part * means[unit, i]
     for i in range(means.shape[1]):
         out[0] += (centres[0, i] - centres[1, i]) ** 2
         out[1] += centres[0, i] ** 2 + centres[1, i] ** 2
-    noise, influences = np.zeros(2), np.zeros((len(sides), 3))
     for unit in range(len(sides)):
         side, share = sides[unit], shares[unit]
         spread = own = other = np.float32(0)
         leverage = share / (1 - share) if share < 0.999 else 1.0
-        scale = np.float32((share * leverage * inflation[unit]) ** 0.5)
+        scale = np.float32(np.sqrt(share * leverage * inflation[unit]))
+        accompanied = np.float32(share < 0.999)  # a lone unit cannot be told from noise at all
         for i in range(means.shape[1]):
-            # A lone unit cannot be told from noise at all.
-            residual = means[unit, i] - centres[side, i] if share < 0.999 else means[unit, i]
+            residual = means[unit, i] - accompanied * centres[side, i]
             errors[unit, i] = scale * residual
             spread += residual * residual
             own += residual * centres[side, i]
@@ -184,13 +192,15 @@ def _moments(
         # The unit's part in its own side's mean is noise, and must not pass for variance too.
         itself = leverage * spread * inflation[unit]
         noise[side] += share * itself
-        influences[unit] = 2 * leverage * inflation[unit] ** 0.5, own - itself, np.float64(other)
+        out[6] += (share * itself) ** 2
+        influences[unit, 0] = 2 * leverage * np.sqrt(inflation[unit])
+        influences[unit, 1], influences[unit, 2] = own - itself, other
     for unit in range(len(sides)):
-        factor, own, other = influences[unit]
+        factor, own, other = influences[unit, 0], influences[unit, 1], influences[unit, 2]
         on_lengths = factor * (own + noise[sides[unit]])
         on_distance = on_lengths - factor * other
         out[3] += on_distance**2
         out[4] += on_distance * on_lengths
         out[5] += on_lengths**2
-    out[2] = noise.sum()
+    out[2] = noise[0] + noise[1]
     out[7] = 1 / max(concentration[0], concentration[1])

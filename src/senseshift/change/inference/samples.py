@@ -20,6 +20,12 @@ class Sample(NamedTuple):
     strata: Ints
     owners: Ints  # owners are independent; an author who writes in two periods owns two rows
 
+    @property
+    def plain(self) -> bool:
+        """One stratum, and an owner for each row: the usual design, and the quickest."""
+        strata, owners = self.strata, self.owners
+        return bool(len(strata) and strata[0] == strata[-1] and (owners[1:] != owners[:-1]).all())
+
     def take(self, rows: Ints | Bools) -> "Sample":
         return Sample._make(column[rows] for column in self)
 
@@ -30,15 +36,18 @@ class Sample(NamedTuple):
         return shares @ self.means / np.maximum(weights, 1)[:, None], weights
 
     def by_stratum(self) -> list["Sample"]:
-        cuts = np.flatnonzero(np.diff(self.strata)) + 1
+        if not len(cuts := np.flatnonzero(np.diff(self.strata)) + 1):
+            return [self]
         return [Sample(*arrays) for arrays in zip(*(np.split(a, cuts) for a in self), strict=True)]
 
     def centred(self) -> "Sample":
         """Less each stratum's mean, which no permutation within strata can alter."""
+        if self.strata[0] == self.strata[-1]:
+            shares = (self.weights / self.weights.sum()).astype(np.float32)
+            return self._replace(means=self.means - shares @ self.means)
         strata = runs(self.strata)
-        return self._replace(
-            means=self.means - _run_means(self.means, self.weights, strata)[strata]
-        )
+        means = self.means - _run_means(self.means, self.weights, strata)[strata]
+        return self._replace(means=means)
 
     def split(self, kinds: Ints) -> "Sample":
         """With each stratum divided by a further label."""
@@ -47,8 +56,11 @@ class Sample(NamedTuple):
 
     def merged(self, labels: Ints) -> "Sample":
         """With one row for an owner's adjacent rows of one label."""
-        groups = runs(self.owners, labels)
-        if not len(groups) or groups[-1] + 1 == len(groups):
+        if (
+            self.plain
+            or not len(groups := runs(self.owners, labels))
+            or groups[-1] + 1 == len(groups)
+        ):
             return self
         uses, firsts = self.weights**2, self.take(np.diff(groups, prepend=-1) > 0)
         means = _run_means(self.means, uses, groups)
@@ -60,6 +72,8 @@ class Sample(NamedTuple):
         An owner who has the word in all its periods is a stratum, and so is compared only with
         themselves. The others have a row for each period, and trade with those who have as many.
         """
+        if self.plain and self.periods[0] != self.periods[-1]:
+            return self
         sample, owners = self, runs(self.owners)
         if len(owners) and owners[-1] + 1 < len(owners):
             new_period = np.diff(runs(owners, self.periods), prepend=-1)
@@ -77,6 +91,10 @@ class Sample(NamedTuple):
 
     def cuts(self, fewest: int) -> Ints:
         """Periods with enough owners both before and from there on, in strata that have both."""
+        if self.plain:
+            before = np.cumsum(sizes := np.bincount(self.periods))[:-1]
+            enough = np.minimum(before, len(self.periods) - before) >= fewest
+            return np.flatnonzero(enough & (sizes[1:] > 0)) + 1
         cuts = np.unique(self.periods)[1:, None]
         owners, (earliest, latest) = runs(self.owners), _extent(self.periods, runs(self.strata))
         first, last = _extent(self.periods, owners)
@@ -86,7 +104,9 @@ class Sample(NamedTuple):
 
     def across(self, sides: Ints) -> "Sample":
         """With these sides, 0 and 1, for periods. An owner on both is a stratum of two rows."""
-        sample = self._replace(periods=sides).take(sides < 2)
+        sample = self._replace(periods=sides)
+        if (sample := sample if sides.max() < 2 else sample.take(sides < 2)).plain:
+            return sample
         sample = sample.merged(sample.periods)
         paired = np.bincount(owners := runs(sample.owners))[owners] > 1
         return sample.split(np.where(paired, owners, -1)) if paired.any() else sample
@@ -95,8 +115,9 @@ class Sample(NamedTuple):
 def runs(*columns: Ints) -> Ints:
     """Number the runs of rows that are alike in every column."""
     numbers = np.zeros(len(columns[0]), np.int64)
-    np.cumsum(np.any([column[1:] != column[:-1] for column in columns], axis=0), out=numbers[1:])
-    return numbers
+    for column in columns:
+        numbers[1:] |= column[1:] != column[:-1]
+    return numbers.cumsum()
 
 
 def by_unit(vectors: Floats, units: Ints, *labels: Ints) -> Sample:
@@ -113,17 +134,14 @@ def by_unit(vectors: Floats, units: Ints, *labels: Ints) -> Sample:
 def _run_means(rows: Floats, weights: Floats, groups: Ints) -> Floats:
     starts = np.flatnonzero(np.diff(groups, prepend=-1))
     shares = (weights / np.bincount(groups, weights)[groups]).astype(np.float32)
-    if len(starts) == 1:  # the usual case, and several times as fast
-        return np.asarray(shares[None] @ rows)
     return np.add.reduceat(rows * shares[:, None], starts)
 
 
 def _extent(periods: Ints, groups: Ints) -> tuple[Ints, Ints]:
     """For each row, the first and the last period of its run."""
     starts = np.flatnonzero(np.diff(groups, prepend=-1))
-    return np.minimum.reduceat(periods, starts)[groups], np.maximum.reduceat(periods, starts)[
-        groups
-    ]
+    first, last = (pick.reduceat(periods, starts)[groups] for pick in (np.minimum, np.maximum))
+    return first, last
 
 
 @summing_kernel

@@ -24,13 +24,18 @@ def q_values(p: Floats, family: Bools) -> Floats:
 
     Any other word is corrected as if it alone joined the family, so it moves nobody's q.
     """
-    from scipy.stats import false_discovery_control
-
     q, known = np.full(len(p), np.nan), ~np.isnan(p)
-    q[family & known] = false_discovery_control(members := p[family & known])
+    q[family & known] = _adjusted(members := p[family & known])
     q[p == 1] = 1
     for word in np.flatnonzero(known & ~family & (p < 1)):
-        q[word] = false_discovery_control(np.append(members, p[word]))[-1]
+        q[word] = _adjusted(np.append(members, p[word]))[-1]
+    return q
+
+
+def _adjusted(p: Floats) -> Floats:
+    """SciPy has this too, but takes half a second to import it."""
+    order, q = np.argsort(-p), np.empty(len(p))
+    q[order] = np.minimum.accumulate(p[order] * (len(p) / np.arange(len(p), 0, -1)))
     return q
 
 

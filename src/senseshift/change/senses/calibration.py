@@ -24,8 +24,11 @@ class Calibration(NamedTuple):
 
     def units(self, vectors: Floats) -> Floats:
         """Standardised, at length 1. The map is the same in every period. Zeros stay zeros."""
-        rows = (vectors - self.centre) / self.deviations * vectors.any(axis=1, keepdims=True)
-        return unit_rows(rows - rows @ self.drift.T @ self.drift)
+        rows = (vectors - self.centre) / self.deviations
+        rows[~vectors.any(axis=1)] = 0
+        for direction in self.drift:
+            rows -= (rows @ direction)[:, None] * direction
+        return unit_rows(rows)
 
 
 def calibrating(words: Ints) -> Ints:
@@ -69,9 +72,9 @@ def distinct_from(words: Iterable[Floats]) -> float:
 
 def without_forms(units: Floats, forms: Ints) -> Floats:
     """Less what each written form adds: an encoder would make tree and trees two senses."""
-    _, kinds, sizes = np.unique(forms, return_inverse=True, return_counts=True)
-    if len(sizes) == 1:
+    if (forms == forms[0]).all():
         return units
+    _, kinds, sizes = np.unique(forms, return_inverse=True, return_counts=True)
     offsets = np.eye(len(sizes))[kinds].T @ units / sizes[:, None] - units.mean(axis=0)
     level = units - (offsets * (sizes >= FEWEST_OF_A_FORM)[:, None])[kinds]
     return unit_rows(level.astype(np.float32) * units.any(axis=1, keepdims=True))

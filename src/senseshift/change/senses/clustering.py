@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from senseshift.change.senses.ward import ward_groups
 from senseshift.options.method import USES_PER_GROUP
 from senseshift.runtime.arrays import Floats, Ints
-from senseshift.runtime.compiled import kernel
+from senseshift.runtime.compiled import bare_kernel
 
 MOST_SENSES, FEWEST_USES, REFINEMENTS = 8, 4, 3
 SHORTEST = 0.6
@@ -29,17 +30,13 @@ def find_senses(units: Floats, documents: Ints, distinct: float) -> Senses:
     Ward's tree is cut into small groups. These are refined by k-means, and the least distinct two
     are merged, until all that remain are `distinct`.
     """
-    from scipy.cluster.hierarchy import linkage
-    from scipy.spatial.distance import squareform
-
     labels, known = np.zeros(len(units), np.int64), np.flatnonzero(units.any(axis=1))
     if (count := min(MOST_SENSES, len(known) // USES_PER_GROUP)) > 1:
         cosines = (rows := units[known]) @ rows.T
-        distances = np.sqrt(np.maximum(2 - 2 * squareform(cosines, checks=False), 0))
-        merges = linkage(distances, "ward")[: len(known) - count, :2].astype(np.int64)
-        groups = np.unique(_roots(merges, len(known)), return_inverse=True)[1]
-        apart = documents[known, None] != documents[known]
-        _merge(cosines, apart, groups, count, distinct)
+        groups = ward_groups(cosines, count)
+        apart = (documents[known, None] != documents[known]).astype(np.float32)
+        tallies = np.zeros((2, count, len(known))), np.zeros((2, count, count))
+        _merge(cosines, apart, groups, groups.copy(), *tallies, np.zeros(count), distinct)
         labels[known] = np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups]
     return Senses(labels, typicality(units, labels))
 
@@ -52,79 +49,82 @@ def typicality(units: Floats, labels: Ints) -> Floats:
     return np.asarray(likeness[members] - others, np.float32)
 
 
-@kernel
-def _roots(merges: Ints, size: int) -> Ints:
-    """Each use's group after these merges. SciPy's `fcluster` takes longer to check than to cut."""
-    roots = np.arange(size + len(merges))
-    for step in range(len(merges) - 1, -1, -1):
-        roots[merges[step, 0]] = roots[merges[step, 1]] = roots[size + step]
-    return roots[:size]
-
-
-@kernel
-def _merge(cosines: Floats, apart: Ints, groups: Ints, count: int, distinct: float) -> None:
-    """`sums` has each use's cosines with each group's uses in other documents, and their number."""
-    sums, wanted = np.zeros((len(groups), count, 2)), groups.copy()
+@bare_kernel
+def _merge(
+    cosines: Floats, apart: Floats, groups: Ints, wanted: Ints, sums: Floats, products: Floats,
+    sizes: Floats, distinct: float,
+) -> None:  # fmt: skip
+    """`sums` has each group's cosines with each use from other documents, and their number."""
     for use in range(len(groups)):
-        _count(cosines, apart, sums, use, groups[use], 1.0)
-    for _ in range(count):
-        for _ in range(REFINEMENTS):
-            products = _move(cosines, apart, sums, groups, wanted)
-            for use in range(len(groups)):
-                best = -np.inf
-                for group in range(count):
-                    fit = sums[use, group, 0] / sums[use, group, 1] - products[group, group] / 2
-                    if sums[use, group, 1] > 0.5 and fit > best:
-                        best, wanted[use] = fit, group
-        products = _move(cosines, apart, sums, groups, wanted)
-        one, other, gap = _least_distinct(products, groups)
+        _count(cosines, apart, sums, sizes, use, groups[use], 1.0)
+    for _ in range(len(sizes)):
+        for refinement in range(REFINEMENTS + 1):
+            _move(cosines, apart, sums, sizes, groups, wanted)
+            _multiply_means(sums, sizes, groups, products)
+            if refinement == REFINEMENTS or not _choose(sums, sizes, products[0], wanted):
+                break
+        one, other, gap = _least_distinct(products[0], sizes)
         if gap > distinct:
             return
         for use in range(len(groups)):
             wanted[use] = other if groups[use] == one else groups[use]
 
 
-@kernel
-def _move(cosines: Floats, apart: Ints, sums: Floats, groups: Ints, wanted: Ints) -> Floats:
-    """Move uses to the groups wanted, and give the products of the groups' means.
+@bare_kernel
+def _choose(sums: Floats, sizes: Floats, products: Floats, wanted: Ints) -> bool:
+    """Find the group that fits each use best. Gives whether any would move."""
+    moving = False
+    for use in range(len(wanted)):
+        best, chosen = -np.inf, wanted[use]
+        for group in range(len(sizes)):
+            if sums[1, group, use] > 0.5:
+                fit = sums[0, group, use] / sums[1, group, use] - products[group, group] / 2
+                chosen, best = (group, fit) if fit > best else (chosen, best)
+        moving, wanted[use] = moving | (chosen != wanted[use]), chosen
+    return moving
 
-    A group that lies in one document has no product with itself.
-    """
+
+@bare_kernel
+def _move(
+    cosines: Floats, apart: Floats, sums: Floats, sizes: Floats, groups: Ints, wanted: Ints
+) -> None:
     for use in range(len(groups)):
         if wanted[use] != groups[use]:
-            _count(cosines, apart, sums, use, groups[use], -1.0)
-            _count(cosines, apart, sums, use, wanted[use], 1.0)
+            _count(cosines, apart, sums, sizes, use, groups[use], -1.0)
+            _count(cosines, apart, sums, sizes, use, wanted[use], 1.0)
             groups[use] = wanted[use]
-    count = sums.shape[1]
-    products, pairs = np.zeros((count, count)), np.zeros((count, count))
-    for use in range(len(groups)):
-        for group in range(count):
-            products[groups[use], group] += sums[use, group, 0]
-            pairs[groups[use], group] += sums[use, group, 1]
-    for one in range(count):
-        for other in range(count):
-            some = pairs[one, other] > 0.5
-            products[one, other] = products[one, other] / pairs[one, other] if some else np.nan
-    return products
 
 
-@kernel
-def _count(cosines: Floats, apart: Ints, sums: Floats, use: int, group: int, sign: float) -> None:
-    for other in range(len(sums)):
-        if apart[use, other]:
-            sums[other, group, 0] += sign * cosines[use, other]
-            sums[other, group, 1] += sign
+@bare_kernel
+def _multiply_means(sums: Floats, sizes: Floats, groups: Ints, products: Floats) -> None:
+    """A group that lies in one document has no product with itself."""
+    for one in range(len(sizes)):
+        for other in range(len(sizes)):
+            products[0, one, other] = products[1, one, other] = 0
+        for use in range(len(groups) if sizes[one] else 0):
+            products[0, one, groups[use]] += sums[0, one, use]
+            products[1, one, groups[use]] += sums[1, one, use]
+        for other in range(len(sizes)):
+            pairs = products[1, one, other]
+            products[0, one, other] = products[0, one, other] / pairs if pairs > 0.5 else np.nan
 
 
-@kernel
-def _least_distinct(products: Floats, groups: Ints) -> tuple[int, int, float]:
+@bare_kernel
+def _count(
+    cosines: Floats, apart: Floats, sums: Floats, sizes: Floats, use: int, group: int, sign: float
+) -> None:
+    sizes[group] += sign
+    for other in range(len(apart)):
+        sums[0, group, other] += sign * apart[use, other] * cosines[use, other]
+        sums[1, group, other] += sign * apart[use, other]
+
+
+@bare_kernel
+def _least_distinct(products: Floats, sizes: Floats) -> tuple[int, int, float]:
     """Two groups and their gap: the cosine distance of their means, times 4p(1 − p).
 
     Here p is one's share of the two, so a few odd uses must lie far out to be a sense.
     """
-    sizes = np.zeros(len(products))
-    for group in groups:
-        sizes[group] += 1
     pair, least = (0, 0), np.inf
     for one in range(len(sizes)):
         for other in range(one):

@@ -26,12 +26,15 @@ def set_phrase(word: str, own: Ints, others: Ints, words: Sequence[str]) -> str:
     return " ".join(phrase) if len(phrase) > 1 else ""
 
 
-def key_words(collocates: Ints, bags: Ints, words: Sequence[str], frequencies: Floats) -> list[int]:
-    """The best collocates. If they are too few, the rarest words of the first `bags` stand in."""
-    spare = (
-        sorted(bag[bag >= 0].tolist(), key=frequencies.__getitem__) for bag in bags[:NAME_WORDS]
-    )
-    rows = [*collocates[collocates >= 0].tolist(), *(bag[0] for bag in spare if bag)]
+def rarest(bags: Ints, frequencies: Floats) -> Ints:
+    """The rarest word in each row of context words, or −1."""
+    places = np.where(bags < 0, np.inf, frequencies[bags]).argmin(axis=1)
+    return np.asarray(bags[np.arange(len(bags)), places])
+
+
+def key_words(candidates: Sequence[int], words: Sequence[str], frequencies: Floats) -> list[int]:
+    """The first few that are no grammatical words, if there are any such."""
+    rows = [row for row in candidates if row >= 0]
     lexical = [row for row in rows if frequencies[row] < GRAMMATICAL and words[row][0].isalpha()]
     return list(dict.fromkeys(lexical or rows))[:NAME_WORDS]
 

@@ -33,38 +33,41 @@ class Shares(NamedTuple):
 
 
 def estimate(means: Floats, weights: Floats, uses: Floats, inflation: Floats | int = 1) -> Shares:
-    """`weights` has a row for each group, with zeros for the units outside it."""
-    parts = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-12)
-    share, leverage = (
-        np.clip(parts @ means, 0, 1).round(12),
-        inflation * parts**2 / np.maximum(1 - parts, 1e-3),
-    )
-    variance = leverage @ means**2 - share * (
-        2 * leverage @ means - share * leverage.sum(1)[:, None]
-    )
+    """`weights` has a row for each group, with zeros for the units outside it.
+
+    Here and in the next two functions, a first axis may stack many words.
+    """
+    parts = weights / np.maximum(weights.sum(axis=-1, keepdims=True), 1e-12)
+    share = np.clip(parts @ means, 0, 1).round(12)
+    leverage = inflation * parts**2 / np.maximum(1 - parts, 1e-3)
+    total = leverage.sum(axis=-1, keepdims=True)
+    variance = leverage @ means**2 - share * (2 * leverage @ means - share * total)
     fewest, most = (
-        1 / np.maximum(parts**2 @ (1 / n), 1e-12)[:, None] for n in (uses * 0 + 1, uses)
+        1 / np.maximum(parts**2 @ (1 / np.maximum(n, 1))[..., None], 1e-12)
+        for n in (0 * uses, uses)
     )
     binomial = np.where(np.minimum(share, 1 - share) < 1e-6, 0, share * (1 - share))
     return Shares(share, np.clip(binomial / np.maximum(variance, 1e-12), fewest, most), fewest)
 
 
 def period_shares(sample: Sample, period_count: int) -> Shares:
-    members = sample.periods == np.arange(period_count)[:, None]
-    return estimate(sample.means, members * sample.weights, sample.weights**2)
+    members = sample.periods[..., None, :] == np.arange(period_count)[:, None]
+    return estimate(sample.means, members * sample.weights[..., None, :], sample.weights**2)
 
 
-def gains_and_losses(sample: Sample) -> list[tuple[str | None, int | None]]:
-    """For each sense, whether it was gained or lost, and the first period after that.
+def gains_and_losses(sample: Sample) -> tuple[Ints, Ints]:
+    """For each sense, 1 if it was gained, −1 if lost and else 0; and the first period after that.
 
     Its share must grow or shrink fourfold, and the intervals before and after must not meet.
     """
-    cuts = np.unique(sample.periods)[1:]
-    if not len(cuts) or sample.means.shape[1] == 1:
-        return [(None, None)] * sample.means.shape[1]
-    later = sample.periods >= cuts[:, None]
+    periods, weights = sample.periods[..., None, :], sample.weights[..., None, :]
+    cuts = np.arange(1, max(periods.max(), 1) + 1)[:, None]
     before, after = (
-        estimate(sample.means, side * sample.weights, sample.weights**2) for side in (~later, later)
+        estimate(sample.means, side * weights, sample.weights**2)
+        for side in (periods < cuts, periods >= cuts)
+    )
+    opens, follows = (
+        (x * weights).any(-1, keepdims=True) for x in (periods == cuts, periods < cuts)
     )
     rise = after.share - before.share
     pooled = (before.share * before.uses + after.share * after.uses) / (before.uses + after.uses)
@@ -73,12 +76,9 @@ def gains_and_losses(sample: Sample) -> list[tuple[str | None, int | None]]:
         (more.interval()[0] > less.interval()[1]) & (more.share >= GROWTH * less.share)
         for less, more in ((before, after), (after, before))
     )
-    return [
-        ("gained" if gained[at, sense] else "lost", int(cuts[at]))
-        if gained[at, sense] or lost[at, sense]
-        else (None, None)
-        for sense, at in enumerate((clarity * (gained | lost)).argmax(axis=0))
-    ]
+    change = (1 * gained - lost) * (opens & follows)
+    at = (clarity * abs(change)).argmax(axis=-2, keepdims=True)
+    return np.take_along_axis(change, at, -2)[..., 0, :], at[..., 0, :] + 1
 
 
 def moments(sample: Sample, sides: Ints) -> Floats:

@@ -11,7 +11,7 @@ from senseshift.corpus.quotes import quote
 from senseshift.options.encoder import Pooling
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.checkpoints import Arrays, Checkpoint, Runtime, Step, run_steps, save_arrays
-from senseshift.runtime.workers import Advance, ignore
+from senseshift.runtime.workers import Advance, Workers
 from senseshift.spaces.encoders.encoder import Encoder
 
 BLOCK_USES = 2000
@@ -23,7 +23,11 @@ def pooled_vectors(
 ) -> Floats:  # fmt: skip
     """Each word encoded alone, or else the mean over a random sample of its uses."""
     after = runtime.checkpoint("text", part.corpus.digest)
-    uses = _sampled(part, word_ids, options.contexts, after) if options.contexts else None
+    uses = (
+        _sampled(part, word_ids, options.contexts, after, runtime.workers)
+        if options.contexts
+        else None
+    )
     start = after.then("encoder", encoder.identity(), seed, word_ids)
     size = max(1, BLOCK_USES // max(options.contexts, 1))
     steps = []
@@ -39,14 +43,16 @@ def pooled_vectors(
         return np.concatenate([done["vectors"] for done in run_steps("Encoding", steps, encoding)])
 
 
-def _sampled(part: Part, word_ids: Ints, contexts: int, after: Checkpoint) -> Occurrences:
+def _sampled(
+    part: Part, word_ids: Ints, contexts: int, after: Checkpoint, workers: Workers
+) -> Occurrences:
     """Enough uses to choose `contexts` from."""
     spans = np.column_stack([part.spans, np.arange(len(part.spans))])
     units = Units(spans, *np.zeros((3, len(spans)), np.int64))
 
     def write(folder: Path) -> None:
         uses = sample_occurrences(
-            part.corpus, word_ids, units, 20 + 2 * contexts, folder / "uses.npy", ignore
+            part.corpus, word_ids, units, 20 + 2 * contexts, folder / "uses.npy", workers
         )
         save_arrays(folder, {"starts": uses.starts})
 
