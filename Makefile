@@ -22,7 +22,7 @@ test: install
 
 # Also the tests that need an encoder, a Dask cluster, or Chromium on the PATH.
 test-all: test .venv/installed-all
-	$(BIN)/pytest -n 2 --dist loadfile tests/extras
+	$(BIN)/pytest -n 2 --dist worksteal tests/extras
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,10 +1,13 @@
 """What the benchmarks share: the data folder, clocks, and tables in Markdown."""
 
 import argparse
+import io
 import json
+import os
 import platform
 import subprocess
 import sys
+import tarfile
 import time
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,6 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from llvmlite.binding import get_host_cpu_name
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from senseshift.analysis.inputs.periods import periods_of
@@ -28,6 +32,7 @@ from senseshift.runtime.workers import core_count, local_workers
 LANGUAGES = ("english", "german", "latin", "swedish")
 LATIN = "semeval/latin/latinise.jsonl.xz"
 LATIN_OPTIONS = {"by": "year", "periods": "..-1,0..", "pretokenized": True}
+FIRST_RELEASE = "d061b18"
 WIKIPEDIA = "wikipedia-2015.jsonl.xz"
 
 
@@ -38,9 +43,8 @@ def arguments(description, *parts):
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     options = parser.parse_args()
     blas = {pool["architecture"] for pool in threadpool_info() if "architecture" in pool}
-    print(
-        f"{platform.machine()}, {core_count()} cores, BLAS kernel {', '.join(blas)}\n", flush=True
-    )
+    cpu = f"{platform.machine()} {get_host_cpu_name()}, {core_count()} cores"
+    print(f"{cpu}, BLAS kernel {', '.join(blas)}\n", flush=True)
     return options
 
 
@@ -76,6 +80,16 @@ def process(*command, env=None):
     if done.returncode:
         sys.exit(done.stderr)
     return json.loads(done.stdout)
+
+
+@contextmanager
+def first_release():
+    """An environment in which `python -m senseshift` is the first release, from git's history."""
+    command = ["git", "-C", Path(__file__).parents[1], "archive", FIRST_RELEASE, "src"]
+    with TemporaryDirectory() as folder:
+        with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(command))) as archive:
+            archive.extractall(folder, filter="data")
+        yield os.environ | {"PYTHONPATH": f"{folder}/src"}
 
 
 def flags(options):

@@ -7,15 +7,16 @@ import numpy as np
 import polars as pl
 import torch
 import transformers
-from common import LANGUAGES, WIKIPEDIA, encoded, run_parts, semeval, table, timed
+from common import LANGUAGES, WIKIPEDIA, encoded, run_parts, semeval, sgemm_rate, table, timed
 from judgements import PAIRS, quality
 
 import senseshift
 from senseshift.change.contextual import CONTEXTUAL
+from senseshift.corpus.passages import passage_starts, read_passages
 from senseshift.evaluation.gold import read_gold
 from senseshift.evaluation.metrics import spearman
 from senseshift.evaluation.wordpairs import read_pairs
-from senseshift.options.encoder import Pooling, Pretrained
+from senseshift.options.encoder import Pooling, Pretrained, SenseEncoder
 from senseshift.options.reading import Reading
 from senseshift.runtime.checkpoints import Runtime
 from senseshift.runtime.workers import ignore, local_workers
@@ -111,6 +112,39 @@ def speed(data):
     table("Encoding", headers, [row])
 
 
+def passages(data):
+    """`--method senses` on one core: its arithmetic on the passages' own words, beside sgemm's."""
+    torch.set_num_threads(1)
+    rows, peak = [], sgemm_rate()
+    with encoded(data / WIKIPEDIA) as corpus:
+        starts = passage_starts(corpus)
+        # As in a run, a block holds passages of like length.
+        order = np.argsort(np.diff(starts)[:20_000], kind="stable")
+        chosen = [order[first : first + 60] for first in range(2000, 20_000, 4000)]
+        blocks = [read_passages(corpus, starts, starts[some], Reading()) for some in chosen]
+        own = [
+            " ".join(corpus.words[word] for word in corpus.tokens[starts[n] : starts[n + 1]])
+            for n in np.concatenate(chosen)
+        ]
+    for name in (BERT, MODEL):
+        encoder = Encoder(SenseEncoder(encoder=name, device="cpu"))
+        encoder.embed_passages(blocks[0], ignore)
+        seconds = sum(
+            timed(encoder.embed_passages, block, ignore, clock=time.process_time)[1]
+            for block in blocks
+        )
+        width, inner = encoder.config.hidden_size, encoder.config.intermediate_size
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+        read, needed = (
+            sum(map(len, tokenizer(texts, add_special_tokens=special)["input_ids"]))
+            for texts, special in (([t for b in blocks for t in b.texts], True), (own, False))
+        )
+        share = 2 * encoder.layer * width * (4 * width + 2 * inner) / seconds / 1e9 / peak
+        rows.append([name, encoder.precision, read / seconds, peak, share * read, share * needed])
+    headers = ["Encoder", "Precision", "Pieces/s", "sgemm", "Share, all pieces", "Words alone"]
+    table("Encoding passages", headers, rows)
+
+
 def pooled(data):
     """Static vectors from BERT, for those words of the Wikipedia sample that people have judged."""
     pairs = (pair for name in PAIRS.values() for pair in read_pairs(data / "relatedness" / name))
@@ -129,4 +163,4 @@ def pooled(data):
 
 if __name__ == "__main__":
     logging.disable()
-    run_parts(__doc__, ranking, speed, pooled)
+    run_parts(__doc__, ranking, speed, passages, pooled)

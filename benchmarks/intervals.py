@@ -47,7 +47,7 @@ def populations(data):
     ):
         whole, runtime = corpus.whole(), Runtime(Path(work), workers)
         job = Job(whole, vocabulary(whole, 10), Training(dim=112, epochs=3), Reading())
-        (pooled,) = train_averaged([job], 1, runtime)
+        (pooled,) = train_averaged([(job, 1)], runtime)
         parts = split_at_random(corpus, (1, 1), random)
         uses = find_uses(
             parts, pooled.words[:3000], document_units(parts), pooled, 10, 2000, runtime

@@ -6,36 +6,51 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from common import LATIN, LATIN_OPTIONS, flags, process, run_parts, table, timed
+from common import (
+    FIRST_RELEASE,
+    LATIN,
+    LATIN_OPTIONS,
+    first_release,
+    flags,
+    process,
+    run_parts,
+    table,
+    timed,
+)
 
 import senseshift
-from senseshift.options.method import METHODS
 
 HERE = Path(__file__).parent
 
 
+def twice(*arguments, env):
+    """Seconds and peak GB of a first run, which compiles the kernels, and of a later one."""
+    with TemporaryDirectory() as folder:
+        env = env | {"NUMBA_CACHE_DIR": f"{folder}/compiled"}
+        return [
+            process("-m", "senseshift", *arguments, "-o", f"{folder}/{n}", env=env)[1:]
+            for n in (1, 2)
+        ]
+
+
 def latin(data):
-    """Each is a whole process, from the compressed file to the ranking, compilation included."""
+    """Each is a whole process, from the compressed file to the ranking."""
     _, peer, memory = process(HERE / "gensim_recipe.py", data / LATIN)
-    rows = [["gensim skip-gram, SciPy, scikit-learn", peer, 1.0, memory]]
-    for method in METHODS:
-        with TemporaryDirectory() as folder:
-            options = flags(LATIN_OPTIONS | {"method": method, "output": f"{folder}/out"})
-            cold = os.environ | {"NUMBA_CACHE_DIR": f"{folder}/compiled"}
-            _, seconds, memory = process(
-                "-m", "senseshift", "compare", data / LATIN, *options, env=cold
-            )
-        rows.append([f"senseshift --method {method}", seconds, peer / seconds, memory])
-    table("LatinISE, BC against AD", ["Pipeline", "Seconds", "Ratio", "Peak GB"], rows)
+    rows = [["gensim skip-gram, SciPy, scikit-learn", peer, 1.0, peer, 1.0, memory]]
+    for method in ("schme", "default"):
+        options = flags(LATIN_OPTIONS | {"method": method})
+        (first, _), (later, memory) = twice("compare", data / LATIN, *options, env=os.environ)
+        rows.append([f"--method {method}", first, peer / first, later, peer / later, memory])
+    headers = ["Pipeline", "First run, s", "Ratio", "Later run, s", "Ratio", "Peak GB"]
+    table("LatinISE, BC against AD", headers, rows)
 
 
 def demo(data):
-    with TemporaryDirectory() as folder:
-        cold = os.environ | {"NUMBA_CACHE_DIR": f"{folder}/compiled"}
-        runs = [
-            process("-m", "senseshift", "demo", "-o", f"{folder}/{n}", env=cold) for n in (1, 2)
-        ]
-    table("The demo", ["With compilation, s", "Compiled, s"], [[run[1] for run in runs]])
+    with first_release() as env:
+        runs = {FIRST_RELEASE: twice("demo", env=env), "Now": twice("demo", env=os.environ)}
+    peer = runs[FIRST_RELEASE][1][0]
+    rows = [[name, first[0], *later, peer / later[0]] for name, (first, later) in runs.items()]
+    table("The demo", ["Version", "First run, s", "Later run, s", "Peak GB", "Ratio"], rows)
 
 
 def random_spaces(size):

@@ -4,13 +4,14 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
 
 import numpy as np
 import polars as pl
-from common import run_parts, table, timed
+from common import FIRST_RELEASE, first_release, run_parts, table, timed
 
 from senseshift.cli.comparing import DEMO_PERIODS, addresses
 
@@ -35,14 +36,16 @@ def generate(path, tokens, seed):
             text.to_series().reshape((-1, DOCUMENT)).arr.join("").to_frame().write_ndjson(stream)
 
 
-def start(*arguments):
+def start(*arguments, env=None):
     command = [sys.executable, "-m", "senseshift", "compare", *map(str, arguments)]
-    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    return subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, env=env
+    )
 
 
-def watch(*arguments):
+def watch(*arguments, env=None):
     """Seconds in each stage, and the peak in GB of the memory that no file backs."""
-    run, starts, peak = start(*arguments), [("Starting", time.perf_counter())], 0
+    run, starts, peak = start(*arguments, env=env), [("Starting", time.perf_counter())], 0
     lines = (line.removesuffix("...\n") for line in run.stderr if line.endswith("...\n"))
     Thread(target=lambda: starts.extend((stage, time.perf_counter()) for stage in lines)).start()
     while run.poll() is None:
@@ -58,28 +61,39 @@ def watch(*arguments):
     return stages, peak * 1024 / 1e9
 
 
-def growth(data):
-    runs = {}
-    for tokens in (2_000_000, 10_000_000, 100_000_000):  # the first run compiles
-        with TemporaryDirectory() as folder:
-            paths, out = [Path(folder, f"{n}.jsonl") for n in (1, 2)], Path(folder, "out")
-            for seed, path in enumerate(paths):
-                generate(path, tokens // 2, seed)
-            stages, memory = watch(*paths, *TRAINING, "-o", out)
-            types = len(pl.read_parquet(out / "vocabulary.parquet"))
-            scored = pl.read_parquet(out / "changes.parquet")["score"].count()
-            runs[tokens] = stages | {
+def measure(tokens, versions):
+    """A column of figures for each version, which is given by its environment."""
+    columns = {}
+    with TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
+        paths = [Path(folder, f"{n}.jsonl") for n in (1, 2)]
+        list(pool.map(generate, paths, [tokens // 2] * 2, (0, 1)))
+        for name, env in versions.items():
+            stages, memory = watch(*paths, *TRAINING, "-o", out := Path(folder, name), env=env)
+            columns[name] = stages | {
                 "All stages": sum(stages.values()),
-                "Types": types,
-                "Scored words": scored,
+                "Types": len(pl.read_parquet(out / "vocabulary.parquet")),
+                "Scored words": pl.read_parquet(out / "changes.parquet")["score"].count(),
                 "Peak GB, not file-backed": memory,
+                "GB on disk": sum(file.stat().st_size for file in out.rglob("*")) / 1e9,
             }
-    small, large = runs[10_000_000], runs[100_000_000]
-    rows = [
-        [name, small.get(name), value, value / small[name] if name in small else None]
-        for name, value in large.items()
-    ]
-    table("Seconds by stage", ["Stage", "10M tokens", "100M tokens", "Ratio"], rows)
+    return columns
+
+
+def compared(tokens, versions):
+    measure(2_000_000, versions)  # compiles
+    columns = measure(tokens, versions)
+    names = dict.fromkeys(name for column in columns.values() for name in column)
+    rows = [[name, *(column.get(name) for column in columns.values())] for name in names]
+    table(f"{tokens:,} tokens: seconds by stage", ["Stage", *columns], rows)
+
+
+def hundred_million(data):
+    with first_release() as env:
+        compared(100_000_000, {"Now": None, FIRST_RELEASE: env})
+
+
+def billion(data):
+    compared(1_000_000_000, {"Now": None})
 
 
 def crashes(data):
@@ -121,4 +135,4 @@ def crashes(data):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, growth, crashes)
+    run_parts(__doc__, hundred_million, billion, crashes)

@@ -3,12 +3,22 @@
 import time
 from dataclasses import replace
 
-from common import WIKIPEDIA, encoded, run_parts, sgemm_rate, table, timed, write_sentences
+from common import (
+    WIKIPEDIA,
+    encoded,
+    flags,
+    process,
+    run_parts,
+    sgemm_rate,
+    table,
+    timed,
+    write_sentences,
+)
 from gensim.models import Word2Vec
 from judgements import PAIRS, quality
 from threadpoolctl import threadpool_limits
 
-from senseshift import Space
+from senseshift import Space, load
 from senseshift.options.reading import Reading
 from senseshift.options.training import Training
 from senseshift.runtime.workers import ignore
@@ -75,6 +85,30 @@ def one_core(data):
         table("Skip-gram's arithmetic", ["GFLOP/s", "sgemm", "Share"], [[rate, peak, rate / peak]])
 
 
+PEER = """
+import sys
+from gensim.models import Word2Vec
+model = Word2Vec(corpus_file=sys.argv[1], vector_size=300, window=10, min_count=10, sg=1, workers=1)
+model.wv.save_word2vec_format(sys.argv[2], binary=True)
+"""
+
+
+def whole_process(data):
+    """Skip-gram on one core, from a file of sentences to saved vectors."""
+    options = {"dim": 300, "min_count": 10, "threads": 1, "pretokenized": True}
+    with encoded(data / WIKIPEDIA) as corpus:
+        path, own, peers = (corpus.folder / name for name in ("sentences.txt", "own", "peer.bin"))
+        write_sentences(corpus, path)
+        command = "-m", "senseshift", "train", path, "-o", own
+        process(*command, *flags(options | {"dim": 1, "epochs": 1}))  # compiles
+        seconds, peer = process(*command, *flags(options))[1], process("-c", PEER, path, peers)[1]
+        rows = [
+            ["gensim", peer, 1.0, *quality(load(peers), data)],
+            ["senseshift", seconds, peer / seconds, *quality(load(own), data)],
+        ]
+    table("Skip-gram, as a whole process", ["Trainer", "Seconds", "Ratio", *PAIRS], rows)
+
+
 def lock_free(data):
     with encoded(data / WIKIPEDIA) as corpus:
         part, rows = corpus.whole(), []
@@ -86,4 +120,4 @@ def lock_free(data):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, one_core, lock_free)
+    run_parts(__doc__, one_core, whole_process, lock_free)

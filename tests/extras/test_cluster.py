@@ -12,6 +12,7 @@ from distributed import Client, LocalCluster
 import senseshift
 from senseshift.runtime.cluster import cluster_workers
 
+MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 ERAS = {"by": "era", "groups": "Early,Late"}
 
 
@@ -45,6 +46,18 @@ def test_the_table_is_that_of_a_local_run(run, client, local, toy_csv, tmp_path)
     assert result.table.equals(local.table)
     assert result.explain("mouse").to_dict() == local.explain("mouse").to_dict()
     assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+def test_the_encoder_runs_on_the_workers(client, monkeypatch):
+    sources = toy.old_texts()[:60], toy.new_texts()[:60]
+    options = toy.SMALL | {"method": "senses", "encoder": MODEL, "seeds": 1}
+    here = senseshift.compare(*sources, **options)
+    monkeypatch.delattr("senseshift.spaces.encoders.loading.load_model")
+    monkeypatch.delattr("senseshift.corpus.occurrences._scan")
+    monkeypatch.delattr("senseshift.corpus.passages._take")
+    there = senseshift.compare(*sources, **options, scheduler=client)
+    assert there.table.equals(here.table)
+    assert there.run["settings"] == here.run["settings"]
 
 
 def test_also_when_a_worker_is_killed(client, local, toy_csv, tmp_path):

@@ -91,7 +91,7 @@ def addresses_csv():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run(page, run, addresses_csv, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(models, "epochs_for", lambda tokens: 1)
+    monkeypatch.setattr(models, "epochs_for", lambda *_: 1)
     monkeypatch.setattr(scanning, "seeds_for", lambda training, tokens: 1)
     names = {"senseshift": senseshift} | (write_inputs(tmp_path) if page.stem == "inputs" else {})
     for language, block in BLOCK.findall(page.read_text("utf-8")):

@@ -112,7 +112,7 @@ def test_a_second_run_is_refused_and_ctrl_c_is_heard(run, toy_csv, tmp_path):
 def test_the_cache_can_be_seen_and_cleared(run, toy_csv, unbroken, tmp_path):
     staged(toy_csv, tmp_path)
     kinds = {kind["kind"]: kind["steps"] for kind in run("cache", tmp_path, "--json").json["kinds"]}
-    assert (kinds["corpus"], kinds["model"]) == (2, 18)
+    assert (kinds["corpus"], kinds["model"]) == (2, 15)
     (tmp_path / "work/my-notes").mkdir()
     assert run("cache", tmp_path, "--clear").code == 0
     assert (tmp_path / "work/my-notes").exists()

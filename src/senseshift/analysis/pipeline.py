@@ -23,7 +23,8 @@ def analyse(sources: Sequence[Any], settings: Settings, runtime: Runtime) -> Fin
     with collect_notes() as warnings, quoting(not settings.method.no_quotes):
         inputs = open_inputs(sources, settings)
         plan = method.plan(inputs.settings)
-        encoder = open_encoder(plan.settings.encoder)  # a wrong name shows before the long work
+        # A wrong name shows before the long work.
+        encoder = open_encoder(plan.settings.encoder, runtime.workers)
         periods = read_periods(inputs, plan, runtime)
         measured = method.measure(periods, plan, runtime)
         ranking = with_flags(rank_words(periods, measured), periods, measured, runtime)

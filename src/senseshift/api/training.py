@@ -99,7 +99,7 @@ def _pooled(job: Job, pooling: Pooling, runtime: Runtime) -> Space:
     from senseshift.spaces.encoders.encoder import Encoder
     from senseshift.spaces.encoders.pooling import pooled_vectors
 
-    encoder = Encoder(pooling)
+    encoder = Encoder(pooling, runtime.workers)
     space = job.space(
         pooled_vectors(job.part, job.word_ids, encoder, pooling, job.training.seed, runtime)
     )

@@ -49,7 +49,7 @@ class MetadataWriter:
             early = pl.int_range(pl.len()).replace_strict(own[:, 0], own["value"], default=None)
             table = table.with_columns(pl.col(self.numbers[key]).fill_null(early))
         table.rename(self.spellings).sink_parquet(folder / "metadata.parquet")
-        cells = cells.filter(~pl.col("column").is_in(list(self.numbers)))
+        cells = cells.filter(~pl.col("column").is_in(strings(list(self.numbers)).to_list()))
         cells.write_parquet(folder / "rare.parquet")
         if count := cells["column"].n_unique():
             note(

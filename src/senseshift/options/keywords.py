@@ -37,6 +37,7 @@ class TrainingKeywords(ReadingKeywords, total=False):
     negative: int
     min_count: int | None
     epochs: int | None
+    learning_rate: float | None
     sample: float
     seed: int
     lock_free: bool

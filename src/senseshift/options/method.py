@@ -33,7 +33,7 @@ class Testing(Options):
     )
     keep_repeats: bool = option(False, "Let a repeated passage count each time, and not once.")
     seeds: int | None = option(
-        None, "Trainings that each space is averaged over.", minimum=1, maximum=100
+        None, "Trainings that each period's space is averaged over.", minimum=1, maximum=100
     )
 
 

@@ -23,6 +23,9 @@ class Training(Options):
     negative: int = option(5, "Negative samples for each word.", minimum=1, maximum=1_000)
     min_count: int | None = option(None, "Leave out words with fewer uses.", minimum=1)
     epochs: int | None = option(None, "Passes over the corpus.", minimum=1)
+    learning_rate: float | None = option(
+        None, "Where word2vec's rate starts.", minimum=0.0001, maximum=1
+    )
     sample: float = option(
         0.001, "Thin out words above this frequency; 0 keeps all.", minimum=0.0, maximum=1
     )
@@ -75,7 +78,9 @@ class Training(Options):
 
     def note_unused(self) -> None:
         """Tell of common options that this model has no use for. A script may try them all."""
-        used = dict.fromkeys(("negative", "sample", "lock_free"), self.model in WORD2VEC)
+        used = dict.fromkeys(
+            ("negative", "sample", "lock_free", "learning_rate"), self.model in WORD2VEC
+        )
         used["epochs"] = self.model in ITERATED
         used["window"] = self.model != "transformer" and self.design == "word"
         given = [name for name in used if getattr(self, name) != getattr(Training, name)]

@@ -170,6 +170,8 @@ def _training(training: Training, seeds: int, run: Record) -> str:
         facts.append(f"{training.negative} negative samples")
     if model in ITERATED:
         facts.append(" to ".join(map(str, sorted({min(epochs), max(epochs)}))) + " epochs")
+    if model in WORD2VEC and training.learning_rate:
+        facts.append(f"learning rate {training.learning_rate:g}")
     facts += [f"minimum count {training.min_count}", f"seed {training.seed}"]
     averaged = f", averaged over {seeds} trainings" if seeds > 1 else ""
     made = f"{MODELS[model]}, with {', '.join(facts)}{averaged}"

@@ -226,3 +226,20 @@ def test_the_interval_covers_the_truth(units):
     assert ((found.low <= 0.4) & (found.high >= 0.4)).mean() >= 0.9
     assert np.median(found.effect) == pytest.approx(0.4, abs=0.03)
     assert np.median(found.high - found.low) < 4 / units**0.5
+
+
+@pytest.mark.parametrize("sizes", [(9, 4), (2, 0, 6, 5), (0, 7), (3, 3, 1)])
+def test_a_plain_design_gets_what_any_other_would(sizes, monkeypatch):
+    periods = np.repeat(np.arange(len(sizes)), sizes)
+    word = sample(np.random.default_rng(0).normal(size=(len(periods), 5)), periods)
+    assert word.plain
+
+    def figures():
+        cuts = (free := word.exchangeable()).cuts(1)
+        test = permute(free, cuts, 1, 50, 50, ENOUGH) if len(cuts) else ()
+        over_time = trajectory(word, len(sizes), CONTEXTS).ravel()
+        return [len(free.weights), *cuts, *free.cuts(3), *test, *over_time]
+
+    quick = figures()
+    monkeypatch.setattr(type(word), "plain", False)
+    assert figures() == pytest.approx(quick, nan_ok=True)

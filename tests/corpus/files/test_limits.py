@@ -37,3 +37,8 @@ def test_parquet_may_not_expand_without_limit(encoded, tmp_path, cell, rows):
     assert path.stat().st_size < 2_000_000
     with pytest.raises(InputError, match=r"bomb.parquet.* expands"):
         encoded(path)
+
+
+def test_a_key_with_half_a_character(encoded, tmp_path):
+    (path := tmp_path / "a.jsonl").write_text('{"text": "A mill.", "meta": {"y\\ud800": 1850}}')
+    assert encoded(path).metadata.row(0) == ("1850",)

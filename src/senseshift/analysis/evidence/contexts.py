@@ -1,9 +1,10 @@
 """The words around each use, and those that set a period apart."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import polars as pl
 
-from senseshift.analysis.uses.use_vectors import UseVectors
 from senseshift.change.collocates import collocates
 from senseshift.change.inference.samples import runs
 from senseshift.corpus.encoded import Corpus
@@ -13,11 +14,14 @@ from senseshift.runtime.checkpoints import Arrays
 from senseshift.runtime.workers import Advance, Workers
 from senseshift.spaces.space import Space
 
+if TYPE_CHECKING:  # it would load Numba for `explain`
+    from senseshift.analysis.uses.use_vectors import UseVectors
+
 COLLOCATE_USES, REACH = 300, 10
 
 
 def period_collocates(
-    uses: UseVectors, words: pl.Series, pooled: Space, workers: Workers
+    uses: "UseVectors", words: pl.Series, pooled: Space, workers: Workers
 ) -> pl.DataFrame:
     best = uses.run("Finding collocates", _collocates, np.arange(len(words)), workers)("best")
     word, period, _ = np.nonzero(best >= 0)
@@ -37,7 +41,7 @@ def as_sets(bags: Ints) -> pl.Series:
     return lists.list.eval(pl.element().filter(pl.element() >= 0))
 
 
-def _collocates(uses: UseVectors, block: Ints, advance: Advance) -> Arrays:
+def _collocates(uses: "UseVectors", block: Ints, advance: Advance) -> Arrays:
     table, starts = uses.occurrences
     positions, units = table[starts[block[0]] : starts[block[-1] + 1]].T.copy()
     starts = starts[block[0] : block[-1] + 2] - starts[block[0]]

@@ -19,7 +19,7 @@ from senseshift.options.settings import Settings
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.checkpoints import Arrays, Runtime, Step, run_steps
 from senseshift.runtime.errors import InputError
-from senseshift.runtime.workers import Advance
+from senseshift.runtime.workers import Advance, Workers
 from senseshift.spaces.algebra.nearest import unit_rows
 
 if TYPE_CHECKING:
@@ -39,12 +39,12 @@ class EncoderVote:
     senses: pl.DataFrame = field(default_factory=pl.DataFrame)
 
 
-def open_encoder(options: Pretrained) -> "Encoder | None":
+def open_encoder(options: Pretrained, workers: Workers | None = None) -> "Encoder | None":
     if not options.encoder:
         return None
     from senseshift.spaces.encoders.encoder import Encoder
 
-    return Encoder(options)
+    return Encoder(options, workers)
 
 
 def chosen_words(table: pl.DataFrame, settings: Settings) -> list[str]:

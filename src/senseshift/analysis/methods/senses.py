@@ -60,7 +60,7 @@ def measure(periods: Periods, plan: Plan, runtime: Runtime) -> Measured:
     from senseshift.spaces.encoders.encoder import Encoder
 
     parts, settings, workers = periods.parts, plan.settings, runtime.workers
-    design, encoder = design_of(periods, plan), Encoder(settings.encoder)
+    design, encoder = design_of(periods, plan), Encoder(settings.encoder, workers)
     roles, seed = with_few_references(design.roles, parts), design.training.seed
     reference, read = map(np.flatnonzero, (roles.reference, roles.listed | roles.reference))
 

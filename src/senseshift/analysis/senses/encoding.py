@@ -48,12 +48,13 @@ def encode_uses(
     corpus, starts = uses.corpus, passage_starts(uses.corpus)
     spelling = [reading.pretokenized, reading.keep_case, reading.fold_historical]
     start = runtime.checkpoint("encoder", encoder.identity(), corpus.digest, spelling)
+    (divided := start.then("index", "passages")).keep(lambda: {"starts": starts})
     steps, places = list[Step](), np.zeros((len(uses.occurrences.table), 2), np.int32)
     for rows in map(uses.rows, filter(len, groups)):
         positions = uses.occurrences.table[rows, 0]
         for block, tokens in _blocks(np.searchsorted(starts, positions, side="right") - 1, starts):
             places[rows[block], 0], places[rows[block], 1] = len(steps), np.arange(len(block))
-            work = partial(_encode, corpus, starts, positions[block], tokens, encoder, reading)
+            work = partial(_encode, corpus, divided, positions[block], tokens, encoder, reading)
             steps.append(Step(start.then("encoded", positions[block]), work, tokens))
     with encoder.workers(runtime.workers) as workers:
         if not all(step.checkpoint.done for step in steps):
@@ -75,9 +76,9 @@ def _blocks(passages: Ints, starts: Ints) -> list[tuple[Ints, int]]:
 
 
 def _encode(
-    corpus: Corpus, starts: Ints, positions: Ints, tokens: int, encoder: "Encoder",
+    corpus: Corpus, divided: Checkpoint, positions: Ints, tokens: int, encoder: "Encoder",
     reading: Reading, advance: Advance,
 ) -> Arrays:  # fmt: skip
-    passages = read_passages(corpus, starts, positions, reading)
+    passages = read_passages(corpus, divided["starts"], positions, reading)
     vectors = encoder.embed_passages(passages, lambda n: advance(n * tokens / len(passages.texts)))
     return {"vectors": vectors.astype(np.float16), "forms": passages.forms}

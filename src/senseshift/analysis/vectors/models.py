@@ -17,6 +17,7 @@ from senseshift.runtime.errors import listing, note
 from senseshift.runtime.workers import Advance
 from senseshift.spaces.space import Space
 from senseshift.spaces.training import Job, vocabulary
+from senseshift.spaces.word2vec.trainer import START_RATE
 
 
 def train_models(jobs: Sequence[Job], runtime: Runtime) -> list[Space]:
@@ -40,40 +41,48 @@ def train_periods(
         note(f"Too little text for vectors of their own in {labels}. Their uses are still tested.")
 
     # A timeline's periods train for as many epochs as two halves would: time follows tokens.
-    sizes = {part: part.token_count * len(parts) / 2 for part in parts}
     jobs = []
-    for part, size in (sizes | {everything: everything.token_count}).items():
+    for part in parts:
         words = np.zeros(0, np.int64) if part in thin else vocabulary(part, min_count)
-        jobs.append(Job(part, words, training.with_epochs(epochs_for(size)), reading))
-    trained = iter(train_averaged([job for job in jobs if job.part not in thin], seeds, runtime))
-    nothing = np.zeros((0, dim), np.float32)
-    return [job.space(nothing) if job.part in thin else next(trained) for job in jobs]
+        epochs = epochs_for(training, part.token_count * len(parts) / 2)
+        jobs.append(Job(part, words, training.with_epochs(epochs), reading))
+
+    epochs = epochs_for(training, everything.token_count)
+    pooled = Job(
+        everything, vocabulary(everything, min_count), training.with_epochs(epochs), reading
+    )
+    # A use sums many pooled vectors, which evens out their noise: half the trainings will do.
+    wanted = [(job, seeds) for job in jobs if job.part not in thin] + [(pooled, (seeds + 1) // 2)]
+    trained, nothing = iter(train_averaged(wanted, runtime)), np.zeros((0, dim), np.float32)
+    return [job.space(nothing) if job.part in thin else next(trained) for job in (*jobs, pooled)]
 
 
-def train_averaged(jobs: Sequence[Job], seeds: int, runtime: Runtime) -> list[Space]:
-    """Each job's space as the consensus of several trainings, normalised and centred."""
+def train_averaged(jobs: Sequence[tuple[Job, int]], runtime: Runtime) -> list[Space]:
+    """Each job's space as the consensus of so many trainings, normalised and centred."""
     repeats = [
         replace(job, training=replace(job.training, seed=_seed(job.training.seed, number)))
-        for job in jobs
+        for job, seeds in jobs
         for number in range(seeds)
     ]
     done = iter(_train(repeats, runtime))
-    return [job.space(consensus(next(done)["matrix"] for _ in range(seeds))) for job in jobs]
+    return [job.space(consensus(next(done)["matrix"] for _ in range(seeds))) for job, seeds in jobs]
 
 
 def sized(training: Training, parts: Sequence[Part]) -> Training:
-    """Fill in the minimum count and the dimensions that suit the smaller, or the median, period."""
+    """Fill in what suits the smaller, or the median, period."""
     tokens = median_low(part.token_count for part in parts)
     min_count = training.min_count or (5 if tokens < 1_000_000 else 10)
     frequent = (part.counts >= min_count for part in parts)
     shared = median_low(int((one & other).sum()) for one, other in pairwise(frequent))
     dim = min(16 * round(3 * tokens**0.25 / 16), 300, shared // 4)
-    return training.with_defaults(min_count=min_count, dim=max(dim, 2))
+    rate = 2 * START_RATE if training.model == "skipgram" and not training.epochs else None
+    return training.with_defaults(min_count=min_count, dim=max(dim, 2), learning_rate=rate)
 
 
-def epochs_for(tokens: float) -> int:
-    """Small corpora are undertrained at word2vec's five."""
-    return int(np.clip(round(15 * (500_000 / tokens) ** 0.5), 5, 50))
+def epochs_for(training: Training, tokens: float) -> int:
+    """The less text, the more passes. Skip-gram needs fewer, since `sized` doubles its rate."""
+    usual, least = (7.5, 3) if training.model == "skipgram" else (15, 5)
+    return int(np.clip(round(usual * (500_000 / tokens) ** 0.5), least, 50))
 
 
 def seeds_for(training: Training, tokens: int) -> int:

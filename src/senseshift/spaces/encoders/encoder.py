@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
@@ -57,7 +57,7 @@ def shown(use: Use, mark: bool) -> tuple[str, int, int]:
 class Encoder:
     """The weights are loaded on first use, and only those of the layers that are read."""
 
-    def __init__(self, options: Pretrained) -> None:
+    def __init__(self, options: Pretrained, workers: Workers | None = None) -> None:
         self.name, self.mark = str(options.encoder), options.mark_target
         self.config = pretrained(transformers.AutoConfig, self.name)
         self.revision = loading.revision(self.name)
@@ -70,16 +70,27 @@ class Encoder:
             raise InputError(
                 f"--encoder-layer is {self.layer}, but {self.name} has {layers} layers."
             )
-        self.device = choose_device(options.device)
-        self.precision = choose_precision(options.precision, self.device)
+        choose = partial(_hardware, options)
+        self.device, self.precision = (
+            next(workers.run([choose])) if workers and workers.remote else choose()
+        )
+        folder = Path(self.name).is_dir() and str(Path(self.name).resolve())
+        # Each worker picks its own device, but all compute alike.
+        self._for_workers = replace(options, encoder=folder or self.name, precision=self.precision)
         self._loading = Lock()
-        name = Path(self.name).resolve().name if Path(self.name).is_dir() else self.name
         chosen: dict[str, Any] = {
             "encoder_layer": self.layer,
             "precision": self.precision,
             "device": self.device,
         }
-        self.settled = replace(options, encoder=name, **chosen)
+        self.settled = replace(
+            options, encoder=Path(folder).name if folder else self.name, **chosen
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from senseshift.spaces.encoders.remote import RemoteEncoder
+
+        return RemoteEncoder, (self._for_workers, self.revision)
 
     def identity(self) -> list[Any]:
         """All that the vectors depend on, the weights' revision included."""
@@ -88,9 +99,12 @@ class Encoder:
 
     @contextmanager
     def workers(self, run: Workers) -> Iterator[Workers]:
-        """On this machine, a thread for each task: a vector does not depend on their number."""
-        before, threads = torch.get_num_threads(), None if run.remote else run.count
-        with local_workers(threads if self.device == "cpu" else 1, run.progress) as workers:
+        """A thread for each task, so that a vector does not depend on their number."""
+        if run.remote:
+            yield run
+            return
+        before = torch.get_num_threads()
+        with local_workers(run.count if self.device == "cpu" else 1, run.progress) as workers:
             torch.set_num_threads(1)
             try:
                 yield workers
@@ -99,6 +113,8 @@ class Encoder:
 
     def load(self, workers: Workers) -> None:
         """Before the work is timed, so that a download does not count towards the time left."""
+        if workers.remote:
+            return
         workers.stage("Loading the encoder")
         with self._loading:
             _ = self._tokenizer, self._model
@@ -186,6 +202,11 @@ class Encoder:
     def _model(self) -> Any:
         model = loading.load_model(self.name, self.config, self.layer, self.precision)
         return model.to(self.device)
+
+
+def _hardware(options: Pretrained) -> tuple[str, str]:
+    device = choose_device(options.device)
+    return device, choose_precision(options.precision, device)
 
 
 def _batches(lengths: Ints, tokens: int) -> Iterator[Ints]:

@@ -23,11 +23,9 @@ def pooled_vectors(
 ) -> Floats:  # fmt: skip
     """Each word encoded alone, or else the mean over a random sample of its uses."""
     after = runtime.checkpoint("text", part.corpus.digest)
-    uses = (
-        _sampled(part, word_ids, options.contexts, after, runtime.workers)
-        if options.contexts
-        else None
-    )
+    uses = None
+    if options.contexts:
+        uses = _sampled(part, word_ids, options.contexts, after, runtime.workers)
     start = after.then("encoder", encoder.identity(), seed, word_ids)
     size = max(1, BLOCK_USES // max(options.contexts, 1))
     steps = []
@@ -45,7 +43,7 @@ def pooled_vectors(
 
 def _sampled(
     part: Part, word_ids: Ints, contexts: int, after: Checkpoint, workers: Workers
-) -> Occurrences:
+) -> Checkpoint:
     """Enough uses to choose `contexts` from."""
     spans = np.column_stack([part.spans, np.arange(len(part.spans))])
     units = Units(spans, *np.zeros((3, len(spans)), np.int64))
@@ -57,7 +55,7 @@ def _sampled(
         save_arrays(folder, {"starts": uses.starts})
 
     (stored := after.then("uses", word_ids, contexts)).fill(write)
-    return Occurrences(stored["uses"], stored["starts"])
+    return stored
 
 
 def _alone(words: list[str], encoder: Encoder, options: Pooling, advance: Advance) -> Arrays:
@@ -65,9 +63,10 @@ def _alone(words: list[str], encoder: Encoder, options: Pooling, advance: Advanc
 
 
 def _in_context(
-    corpus: Corpus, uses: Occurrences, rows: range, seed: int, encoder: Encoder, options: Pooling,
+    corpus: Corpus, stored: Checkpoint, rows: range, seed: int, encoder: Encoder, options: Pooling,
     advance: Advance,
 ) -> Arrays:  # fmt: skip
+    uses = Occurrences(stored["uses"], stored["starts"])
     found = (uses.of(row)[0] for row in rows)
     chosen = [
         positions[np.argsort(random_keys(positions, seed))[: options.contexts]]

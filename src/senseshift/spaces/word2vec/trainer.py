@@ -58,18 +58,18 @@ def train_word2vec(
         list(pool.map(work, range(threads)))
     if not inputs.max() - inputs.min() < 1e4:
         raise InputError(
-            f"Training on {part.label} diverged. Lower --window or --negative, or lower --sample "
-            "so that the most frequent words are thinned out more."
+            f"Training on {part.label} diverged. Lower --learning-rate, --window or --negative, or "
+            "lower --sample so that the most frequent words are thinned out more."
         )
     return np.ascontiguousarray(inputs[:, :dim])
 
 
 def _start_rate(counts: Ints, keep: Floats, training: Training) -> float:
-    """word2vec's rate, or less for a tiny vocabulary, whose words come many times in one step."""
+    """Less than asked for in a tiny vocabulary, whose words come many times in one step."""
     window, repeats = min(training.window, STEP_WINDOW), 1.0
     for draws, weights in ((window, counts * keep), (training.negative, counts**0.75)):
         repeats *= 1 + draws * np.square(weights / weights.sum()).sum()
-    return START_RATE * min(1, 1.1 * STEP_WINDOW / (window * repeats))
+    return (training.learning_rate or START_RATE) * min(1, 1.1 * STEP_WINDOW / (window * repeats))
 
 
 def cut_pieces(part: Part) -> Ints:
