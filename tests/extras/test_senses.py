@@ -111,9 +111,9 @@ def test_a_stopped_run_encodes_no_passage_twice(texts, found, tmp_path, monkeypa
     monkeypatch.setattr(encoding, "BLOCK_TOKENS", 2000)
     encode, blocks = encoding._encode, []
 
-    def counting(corpus, starts, positions, *rest):
-        blocks.append(set(np.searchsorted(starts, positions, side="right")))
-        return encode(corpus, starts, positions, *rest)
+    def counting(corpus, divided, positions, *rest):
+        blocks.append(set(np.searchsorted(divided["starts"], positions, side="right")))
+        return encode(corpus, divided, positions, *rest)
 
     # Ctrl-C does not wait for a task that has begun, so the two runs share no switch.
     def stopping(*arguments):

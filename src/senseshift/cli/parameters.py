@@ -43,7 +43,8 @@ PANELS = {
     "Finding the text": "text_column format encoding metadata path_pattern where drop_duplicates",
     "Words": "language phrases pretokenized no_cleaning keep_case fold_historical lemmatize "
     "layer pos vertical_columns",
-    "Vectors": "model dim window min_count epochs negative sample seed seeds lock_free",
+    "Vectors": "model dim window min_count epochs learning_rate negative sample seed seeds "
+    "lock_free",
     "Count vectors": "design columns value_column scaling weighting smoothing shift exponent",
     "Signals and alignment": "signals landmarks neighbors",
     "Encoder": "encoder candidates encoder_layer mark_target pooling contexts precision device",

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from senseshift.corpus.encoded import Corpus
-from senseshift.corpus.occurrences import sentences_of, windows
+from senseshift.corpus.occurrences import windows
 from senseshift.runtime.arrays import Ints
 
 REACH, REACH_BYTES = 25, 400
@@ -50,8 +50,7 @@ def paragraphs(corpus: Corpus, positions: Ints, length: int = 1) -> pl.DataFrame
 
 def tokens_at(corpus: Corpus, positions: Ints, steps: Ints) -> Ints:
     """For each use, the words that lie so many steps from it, and −1 outside its sentence."""
-    sentences = sentences_of(corpus.sentence_starts, positions)
-    places = positions[:, None] + steps
+    sentences, places = corpus.sentences_at(positions), positions[:, None] + steps
     first, end = (corpus.sentence_starts[sentences + side, None] for side in (0, 1))
     inside = np.clip(places, first, end - 1)
     return np.where(places == inside, corpus.tokens[inside], -1)

@@ -19,7 +19,7 @@ class _Kernel:
         self._function, self._options, self._compiled = function, options, None
 
     def __call__(self, *arguments: Any) -> Any:
-        return self._load()(*arguments)
+        return (self._compiled or self._load())(*arguments)
 
     def _load(self) -> Any:
         with self._loading:

@@ -8,9 +8,10 @@ import polars as pl
 from senseshift.change.collocates import collocates
 from senseshift.change.inference.samples import runs
 from senseshift.corpus.encoded import Corpus
-from senseshift.corpus.quotes import tokens_at
+from senseshift.corpus.occurrences import sentences_of
 from senseshift.runtime.arrays import Ints
 from senseshift.runtime.checkpoints import Arrays
+from senseshift.runtime.compiled import kernel
 from senseshift.runtime.workers import Advance, Workers
 from senseshift.spaces.space import Space
 
@@ -31,8 +32,20 @@ def period_collocates(
 
 def bags_at(corpus: Corpus, rows: Ints, positions: Ints) -> Ints:
     """For each use, the pooled `rows` of the other words within reach, in order, and else −1."""
-    near = tokens_at(corpus, positions, np.arange(-REACH, REACH + 1))
-    return np.where((near >= 0) & (near != corpus.tokens[positions, None]), rows[near], -1)
+    bags, starts = np.full((len(positions), 2 * REACH + 1), -1, np.int32), corpus.sentence_starts
+    _fill(corpus.tokens, starts, rows, np.array(positions), sentences_of(starts, positions), bags)
+    return bags
+
+
+@kernel
+def _fill(
+    tokens: Ints, starts: Ints, rows: Ints, positions: Ints, sentences: Ints, bags: Ints
+) -> None:
+    for use, position in enumerate(positions):
+        first = max(position - REACH, starts[sentences[use]])
+        for at in range(first, min(position + REACH + 1, starts[sentences[use] + 1])):
+            if tokens[at] != tokens[position]:
+                bags[use, at - position + REACH] = rows[tokens[at]]
 
 
 def as_sets(bags: Ints) -> pl.Series:

@@ -23,7 +23,7 @@ def variants(words: pl.Series, counts: Floats, spaces: Sequence[Space]) -> Bools
     edit is `RECURRENT`. Where it is a `HABIT`, as with the long s, the frequencies are enough.
     """
     totals, rows = counts.sum(axis=0), np.arange(len(words))
-    rates, thin = (counts + 0.5) / totals, totals < totals.max() / 10
+    rates, thin = (counts + 0.5) / np.maximum(totals, 1), totals < totals.max() / 10
     own, other = (rates - thin).argmax(axis=1), (rates + thin).argmin(axis=1)
     if (own == other).all():  # one period has nearly all the text
         own, other = rates.argmax(axis=1), rates.argmin(axis=1)

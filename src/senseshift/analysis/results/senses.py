@@ -114,7 +114,8 @@ def _shares(uses: LabelledUses, labels: Sequence[str]) -> pl.DataFrame:
     word, sense, period = np.nonzero(
         in_period.any(2, keepdims=True) & in_period.any(1, keepdims=True)
     )
-    share, low, high = (x[word, period, sense] for x in (shares.share, *shares.interval()))
+    # Rounded, since the padding that other words call for would show in the last bits.
+    share, low, high = (x[word, period, sense].round(9) for x in (shares.share, *shares.interval()))
     named = pl.Series([None, *labels], dtype=pl.String)
     return pl.DataFrame(
         {

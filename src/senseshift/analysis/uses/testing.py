@@ -1,6 +1,6 @@
 """Tests every scored word, in rounds: only words whose decision is open get more permutations."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -56,12 +56,13 @@ def run_tests(
 
     cut_counts, cuts, draws, exceeding, *ranges = first("counts").T
     permuted = (cut_counts > 0) & roles.listed
+    few_at_a_time = replace(uses, block_uses=uses.block_uses // 10)  # or one core would have all
     while True:
         wanted = np.zeros_like(draws)
         wanted[permuted] = draws_wanted(*(x[permuted] for x in (draws, exceeding, roles.family)))
         if not len(undecided := np.flatnonzero(wanted)):
             break
-        more = uses.run(
+        more = few_at_a_time.run(
             "Settling close calls", _retest, undecided, workers, drift, seed,
             each=(draws, exceeding, wanted),
         )  # fmt: skip

@@ -39,7 +39,7 @@ def without_drift(sample: Sample, drift: Floats) -> Sample:
     """
     place = drift.mean(axis=0)
     if not ((moves := drift - place).any() and len(sample.periods)):
-        return sample._replace(means=sample.means - place)
+        return sample.less(drift, sample.periods)
     members = np.eye(len(drift), dtype=np.float32)[sample.periods]
     within = sample._replace(means=members).centred().means  # as weights of the periods' moves
     weighted = (within * sample.weights[:, None].astype(np.float32)).T
@@ -48,7 +48,7 @@ def without_drift(sample: Sample, drift: Floats) -> Sample:
         np.vdot(weighted @ within, moves @ moves.T),
     )
     share = min(max(float(along) / max(float(whole), 1e-9), 0), 1)
-    return sample._replace(means=sample.means - (place + share * moves)[sample.periods])
+    return sample.less(place + share * moves, sample.periods)
 
 
 def drift_steps(vectors: Floats) -> list[float | None]:

@@ -44,9 +44,13 @@ class Sample(NamedTuple):
         """Less each stratum's mean, which no permutation within strata can alter."""
         if self.strata[0] == self.strata[-1]:
             shares = (self.weights / self.weights.sum()).astype(np.float32)
-            return self._replace(means=self.means - shares @ self.means)
+            return self.less(shares[None] @ self.means, self.strata * 0)
         strata = runs(self.strata)
-        means = self.means - _run_means(self.means, self.weights, strata)[strata]
+        return self.less(_run_means(self.means, self.weights, strata), strata)
+
+    def less(self, offsets: Floats, labels: Ints) -> "Sample":
+        """With the offset that each row's label picks taken off it."""
+        _subtract(self.means, offsets, labels, means := np.empty_like(self.means))
         return self._replace(means=means)
 
     def split(self, kinds: Ints) -> "Sample":
@@ -142,6 +146,14 @@ def _extent(periods: Ints, groups: Ints) -> tuple[Ints, Ints]:
     starts = np.flatnonzero(np.diff(groups, prepend=-1))
     first, last = (pick.reduceat(periods, starts)[groups] for pick in (np.minimum, np.maximum))
     return first, last
+
+
+@summing_kernel
+def _subtract(means: Floats, offsets: Floats, labels: Ints, out: Floats) -> None:
+    for row in range(len(means)):
+        label = labels[row]
+        for i in range(means.shape[1]):
+            out[row, i] = means[row, i] - offsets[label, i]
 
 
 @summing_kernel

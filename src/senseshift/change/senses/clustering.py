@@ -34,9 +34,10 @@ def find_senses(units: Floats, documents: Ints, distinct: float) -> Senses:
     if (count := min(MOST_SENSES, len(known) // USES_PER_GROUP)) > 1:
         cosines = (rows := units[known]) @ rows.T
         groups = ward_groups(cosines, count)
-        apart = (documents[known, None] != documents[known]).astype(np.float32)
         tallies = np.zeros((2, count, len(known))), np.zeros((2, count, count))
-        _merge(cosines, apart, groups, groups.copy(), *tallies, np.zeros(count), distinct)
+        _merge(
+            cosines, documents[known], groups, groups.copy(), *tallies, np.zeros(count), distinct
+        )
         labels[known] = np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups]
     return Senses(labels, typicality(units, labels))
 
@@ -51,15 +52,15 @@ def typicality(units: Floats, labels: Ints) -> Floats:
 
 @bare_kernel
 def _merge(
-    cosines: Floats, apart: Floats, groups: Ints, wanted: Ints, sums: Floats, products: Floats,
+    cosines: Floats, documents: Ints, groups: Ints, wanted: Ints, sums: Floats, products: Floats,
     sizes: Floats, distinct: float,
 ) -> None:  # fmt: skip
     """`sums` has each group's cosines with each use from other documents, and their number."""
     for use in range(len(groups)):
-        _count(cosines, apart, sums, sizes, use, groups[use], 1.0)
+        _count(cosines, documents, sums, sizes, use, groups[use], 1.0)
     for _ in range(len(sizes)):
         for refinement in range(REFINEMENTS + 1):
-            _move(cosines, apart, sums, sizes, groups, wanted)
+            _move(cosines, documents, sums, sizes, groups, wanted)
             _multiply_means(sums, sizes, groups, products)
             if refinement == REFINEMENTS or not _choose(sums, sizes, products[0], wanted):
                 break
@@ -86,12 +87,12 @@ def _choose(sums: Floats, sizes: Floats, products: Floats, wanted: Ints) -> bool
 
 @bare_kernel
 def _move(
-    cosines: Floats, apart: Floats, sums: Floats, sizes: Floats, groups: Ints, wanted: Ints
+    cosines: Floats, documents: Ints, sums: Floats, sizes: Floats, groups: Ints, wanted: Ints
 ) -> None:
     for use in range(len(groups)):
         if wanted[use] != groups[use]:
-            _count(cosines, apart, sums, sizes, use, groups[use], -1.0)
-            _count(cosines, apart, sums, sizes, use, wanted[use], 1.0)
+            _count(cosines, documents, sums, sizes, use, groups[use], -1.0)
+            _count(cosines, documents, sums, sizes, use, wanted[use], 1.0)
             groups[use] = wanted[use]
 
 
@@ -111,12 +112,14 @@ def _multiply_means(sums: Floats, sizes: Floats, groups: Ints, products: Floats)
 
 @bare_kernel
 def _count(
-    cosines: Floats, apart: Floats, sums: Floats, sizes: Floats, use: int, group: int, sign: float
+    cosines: Floats, documents: Ints, sums: Floats, sizes: Floats, use: int, group: int, sign: float
 ) -> None:
     sizes[group] += sign
-    for other in range(len(apart)):
-        sums[0, group, other] += sign * apart[use, other] * cosines[use, other]
-        sums[1, group, other] += sign * apart[use, other]
+    own = documents[use]
+    for other in range(len(documents)):
+        weight = sign if documents[other] != own else 0.0
+        sums[0, group, other] += weight * cosines[use, other]
+        sums[1, group, other] += weight
 
 
 @bare_kernel

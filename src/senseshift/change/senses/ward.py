@@ -14,11 +14,10 @@ _GONE = np.float32(np.inf)
 def ward_groups(cosines: Floats, count: int) -> Ints:
     """Each unit vector's group, when the tree is cut into `count`."""
     size = len(cosines)
-    distances = np.abs(1 - cosines, dtype=np.float32)  # half the squared ones
-    np.fill_diagonal(distances, _GONE)
+    distances = np.empty((size, size), np.float32)
     merges, heights = np.zeros((size - 1, 2), np.int64), np.zeros(size - 1, np.float32)
     chain, sizes = np.zeros(size, np.int64), np.ones(size, np.float32)
-    _grow(distances, distances.view(np.int32), sizes, chain, merges, heights)
+    _grow(cosines, distances, distances.view(np.int32), sizes, chain, merges, heights)
     groups = np.arange(size)
     _join(merges[np.argsort(heights, kind="stable")[: size - count]], groups)
     return np.asarray((np.cumsum(groups == np.arange(size)) - 1)[groups])
@@ -26,10 +25,15 @@ def ward_groups(cosines: Floats, count: int) -> Ints:
 
 @bare_kernel
 def _grow(
-    distances: Floats, bits: Ints, sizes: Floats, chain: Ints, merges: Ints, heights: Floats
-) -> None:
+    cosines: Floats, distances: Floats, bits: Ints, sizes: Floats, chain: Ints, merges: Ints,
+    heights: Floats,
+) -> None:  # fmt: skip
     """`bits` are the distances as whole numbers, which order alike and are compared in lanes."""
     length, size = 0, len(sizes)
+    for one in range(size):
+        for i in range(size):
+            distances[one, i] = abs(np.float32(1) - cosines[one, i])  # half the squared ones
+        distances[one, one] = _GONE
     for step in range(size - 1):
         if length == 0:
             chain[0], length = size - 1, 1
