@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
 from senseshift.analysis.uses.roles import Roles
 from senseshift.analysis.uses.sampled import SampledUses, TestableUses
@@ -141,5 +142,4 @@ def _retest(
 
 def word_seed(uses: SampledUses, word: int, seed: int, drawn: int) -> int:
     """Each word has its own stream, whatever the blocks and whichever other words are tested."""
-    entropy = np.random.SeedSequence([seed, int(uses.word_ids[word]), int(drawn)])
-    return int(entropy.generate_state(1, np.uint64)[0]) >> 1
+    return xxh3_64_intdigest(b"%d %d %d" % (seed, uses.word_ids[word], drawn)) >> 1

@@ -37,7 +37,7 @@ def without_drift(sample: Sample, drift: Floats) -> Sample:
 
     A word in a set phrase does not drift, and taking out the whole would push like uses apart.
     """
-    place = drift.mean(axis=0)
+    place = drift.sum(axis=0) / len(drift)
     if not ((moves := drift - place).any() and len(sample.periods)):
         return sample.less(drift, sample.periods)
     members = np.eye(len(drift), dtype=np.float32)[sample.periods]

@@ -7,7 +7,6 @@ import numpy as np
 
 from senseshift.change.inference.drift import drift_sums, drift_vectors
 from senseshift.runtime.arrays import Floats, Ints
-from senseshift.runtime.compiled import summing_kernel
 from senseshift.spaces.algebra.nearest import unit_rows
 
 DISTINCT = 0.55
@@ -25,9 +24,11 @@ class Calibration(NamedTuple):
 
     def units(self, vectors: Floats) -> Floats:
         """Standardised, at length 1. The map is the same in every period. Zeros stay zeros."""
-        rows = np.array(vectors, np.float32)
-        _standardize(rows, self.centre, 1 / self.deviations, self.drift)
-        return rows
+        rows = (vectors - self.centre) / self.deviations
+        rows[~vectors.any(axis=1)] = 0
+        for direction in self.drift:
+            rows -= (rows @ direction)[:, None] * direction
+        return unit_rows(rows)
 
 
 def calibrating(words: Ints) -> Ints:
@@ -77,27 +78,3 @@ def without_forms(units: Floats, forms: Ints) -> Floats:
     offsets = np.eye(len(sizes))[kinds].T @ units / sizes[:, None] - units.mean(axis=0)
     level = units - (offsets * (sizes >= FEWEST_OF_A_FORM)[:, None])[kinds]
     return unit_rows(level.astype(np.float32) * units.any(axis=1, keepdims=True))
-
-
-@summing_kernel
-def _standardize(rows: Floats, centre: Floats, scales: Floats, drift: Floats) -> None:
-    for row in rows:
-        if _dot(row, row) == 0:
-            continue
-        for i in range(len(row)):
-            row[i] = (row[i] - centre[i]) * scales[i]
-        for direction in drift:
-            along = _dot(row, direction)
-            for i in range(len(row)):
-                row[i] -= along * direction[i]
-        scale = np.float32(1 / max(np.sqrt(_dot(row, row)), 1e-12))
-        for i in range(len(row)):
-            row[i] *= scale
-
-
-@summing_kernel
-def _dot(one: Floats, other: Floats) -> np.float32:
-    total = np.float32(0)
-    for i in range(len(one)):
-        total += one[i] * other[i]
-    return total
