@@ -89,6 +89,8 @@ def first_release():
     with TemporaryDirectory() as folder:
         with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(command))) as archive:
             archive.extractall(folder, filter="data")
+        needed = ["install", "--quiet", "--target", f"{folder}/src", "conllu"]  # by it alone
+        subprocess.check_call([sys.executable, "-m", "pip", *needed])
         yield os.environ | {"PYTHONPATH": f"{folder}/src"}
 
 
