@@ -16,7 +16,7 @@ from common import FIRST_RELEASE, first_release, run_parts, table, timed
 from senseshift.cli.comparing import DEMO_PERIODS, addresses
 
 SENTENCE, DOCUMENT, TOPICS = 20, 2000, 50
-TRAINING = ["--epochs=3", "--dim=96", "--seeds=1", "--min-count=10"]
+TRAINING = ["--dim=96", "--seeds=1", "--min-count=10"]
 
 
 def generate(path, tokens, seed):
@@ -61,14 +61,15 @@ def watch(*arguments, env=None):
     return stages, peak * 1024 / 1e9
 
 
-def measure(tokens, versions):
+def measure(tokens, epochs, versions):
     """A column of figures for each version, which is given by its environment."""
     columns = {}
     with TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
         paths = [Path(folder, f"{n}.jsonl") for n in (1, 2)]
         list(pool.map(generate, paths, [tokens // 2] * 2, (0, 1)))
         for name, env in versions.items():
-            stages, memory = watch(*paths, *TRAINING, "-o", out := Path(folder, name), env=env)
+            out = Path(folder, name)
+            stages, memory = watch(*paths, *TRAINING, f"--epochs={epochs}", "-o", out, env=env)
             columns[name] = stages | {
                 "All stages": sum(stages.values()),
                 "Types": len(pl.read_parquet(out / "vocabulary.parquet")),
@@ -79,9 +80,9 @@ def measure(tokens, versions):
     return columns
 
 
-def compared(tokens, versions):
-    measure(2_000_000, versions)  # compiles
-    columns = measure(tokens, versions)
+def compared(tokens, epochs, versions):
+    measure(2_000_000, 1, versions)  # compiles
+    columns = measure(tokens, epochs, versions)
     names = dict.fromkeys(name for column in columns.values() for name in column)
     rows = [[name, *(column.get(name) for column in columns.values())] for name in names]
     table(f"{tokens:,} tokens: seconds by stage", ["Stage", *columns], rows)
@@ -89,11 +90,11 @@ def compared(tokens, versions):
 
 def hundred_million(data):
     with first_release() as env:
-        compared(100_000_000, {"Now": None, FIRST_RELEASE: env})
+        compared(100_000_000, 3, {"Now": None, FIRST_RELEASE: env})
 
 
 def billion(data):
-    compared(1_000_000_000, {"Now": None})
+    compared(1_000_000_000, 1, {"Now": None})
 
 
 def crashes(data):

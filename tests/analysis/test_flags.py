@@ -36,6 +36,12 @@ def cluttered():
     return table.with_columns(text=heading + lonely.otherwise(pl.lit("")))
 
 
+def test_flags_are_the_same_from_shares_of_the_documents(cluttered, monkeypatch):
+    whole = flags(cluttered)
+    monkeypatch.setattr("senseshift.analysis.flags.flagging.SHARE_TOKENS", 100)
+    assert flags(cluttered) == whole
+
+
 def test_each_kind_of_clutter_is_flagged_and_no_other_word(cluttered):
     assert flags(cluttered) == {
         **dict.fromkeys(("ship", "mouse"), "name"),

@@ -32,6 +32,13 @@ class Cues(NamedTuple):
     tags: Ints  # and kind of part of speech
     endings: Ints  # and kind of written ending
 
+    def plus(self, other: "Cues") -> "Cues":
+        """With those of other documents."""
+        both = Cues(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
+        most = np.maximum(self.counts[..., IN_ONE_DOCUMENT], other.counts[..., IN_ONE_DOCUMENT])
+        both.counts[..., IN_ONE_DOCUMENT] = most
+        return both
+
     def share(self, cue: int, among: int = USES, fewest: int = 1) -> Floats:
         """0 where there are too few uses to go by."""
         whole = self.counts[..., among]

@@ -13,7 +13,7 @@ from senseshift.report.quotations import WHITE_SPACE
 from senseshift.report.templating import UNSAFE, render
 
 VECTOR_BYTES, SENTENCE_BYTES, PANELS = 1_000_000, 2_500_000, 600
-SENTENCES, SIDE_CHARACTERS = 4, 400
+SENTENCES, SIDE_CHARACTERS, QUOTED_WORDS = 4, 400, 20_000
 
 
 def render_panel(word: dict[str, Any]) -> str:
@@ -64,10 +64,13 @@ class Packer:
             descending=True,
         )
         words = words.select("word", marked=pl.col("changed").fill_null(False)).with_row_index()
+        # Room runs out before so many words, and the others' text need not be read at all.
+        words = words.filter(pl.col("marked") | (pl.col("index") < QUOTED_WORDS))
         turn, side = pl.int_range(pl.len()).over("word", "period"), int(SIDE_CHARACTERS * room)
         size = pl.col("before").str.len_bytes() + pl.col("after").str.len_bytes()
         chosen = (
             uses.select("word", "period", "document", "before", "form", "after")
+            .filter(pl.col("word").is_in(words["word"].to_list()))
             .with_columns(turn=turn)
             .filter(pl.col("turn") < max(SENTENCES * room // 2, 1))
             .join(words.lazy(), "word")

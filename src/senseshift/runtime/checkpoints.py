@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 from xxhash import xxh3_128_hexdigest
 
@@ -25,7 +26,7 @@ from senseshift.runtime.resources import check_room
 from senseshift.runtime.storage import steps_in
 from senseshift.runtime.workers import Advance, Workers, ignore
 
-Arrays = Mapping[str, NDArray[Any]]
+Arrays = Mapping[str, NDArray[Any] | pl.DataFrame]
 UNFINISHED, MODEL = "unfinished", "model"
 LIBRARIES = ("senseshift", "numpy", "scipy", "numba", "polars", "scikit-learn")
 
@@ -73,6 +74,19 @@ class Checkpoint:
 
 
 @dataclass(frozen=True)
+class Joined:
+    """What several steps made, end to end."""
+
+    steps: Sequence[Checkpoint]
+
+    def __call__(self, name: str) -> NDArray[Any]:
+        return np.concatenate([step[name] for step in self.steps])
+
+    def table(self, name: str) -> pl.LazyFrame:
+        return pl.scan_parquet([step.path / f"{name}.parquet" for step in self.steps], glob=False)
+
+
+@dataclass(frozen=True)
 class Runtime:
     """The machinery of one run. Nothing in it changes a result."""
 
@@ -95,9 +109,16 @@ class Step:
 
 
 def save_arrays(folder: Path, arrays: Arrays) -> None:
-    check_room(folder, sum(array.nbytes for array in arrays.values()))
+    sizes = (
+        x.estimated_size() if isinstance(x, pl.DataFrame) else x.nbytes for x in arrays.values()
+    )
+    check_room(folder, int(sum(sizes)))
     for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+        if isinstance(array, pl.DataFrame):
+            with (folder / f"{name}.parquet").open("wb") as stream:
+                array.write_parquet(stream, compression="lz4")
+        else:
+            np.save(folder / f"{name}.npy", array, allow_pickle=False)
 
 
 def run_steps(stage: str, steps: Sequence[Step], workers: Workers) -> list[Checkpoint]:

@@ -1,6 +1,5 @@
 """Describes the senses in each word's sample, and keeps some of its uses to quote."""
 
-import io
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -53,12 +52,7 @@ def keep_uses(
         contexts, labels, settings.training.seed, settings.method.no_quotes,
         each=(limits, featured | scored),
     )  # fmt: skip
-
-    def joined(name: str) -> pl.LazyFrame:
-        files = np.split(found(name), np.cumsum(found(f"{name}_bytes"))[:-1])
-        return pl.concat(pl.scan_parquet(io.BytesIO(file.data)) for file in files)
-
-    return Kept(joined("uses"), joined("senses").collect(), joined("sample"))
+    return Kept(found.table("uses"), found.table("senses").collect(), found.table("sample"))
 
 
 def _gather(
@@ -103,8 +97,7 @@ def _gather(
         "offset",
     )  # fmt: skip
     advance(len(block))
-    tables = {"uses": frame, "senses": table, "sample": sample.filter(described[numbers])}
-    return {key: array for item in tables.items() for key, array in _as_arrays(*item).items()}
+    return {"uses": frame, "senses": table, "sample": sample.filter(described[numbers])}
 
 
 def _places(keys: Floats | Ints, *groups: Ints) -> Ints:
@@ -113,11 +106,3 @@ def _places(keys: Floats | Ints, *groups: Ints) -> Ints:
     numbers = runs(*(group[order] for group in groups))
     places[order] = np.arange(len(keys)) - np.searchsorted(numbers, numbers)
     return places
-
-
-def _as_arrays(name: str, table: pl.DataFrame) -> dict[str, Ints]:
-    table.write_parquet(file := io.BytesIO(), compression="lz4")
-    return {
-        name: np.frombuffer(file.getvalue(), np.uint8),
-        f"{name}_bytes": np.array([file.tell()]),
-    }

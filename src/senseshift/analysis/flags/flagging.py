@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 import polars as pl
@@ -15,10 +15,11 @@ from senseshift.analysis.results.table import COUNTS, cut_of
 from senseshift.corpus.cues import Cues, count_cues
 from senseshift.corpus.encoded import Part, pool
 from senseshift.runtime.arrays import Bools, Ints
-from senseshift.runtime.checkpoints import Arrays, Runtime, Step, run_steps
+from senseshift.runtime.checkpoints import Arrays, Checkpoint, Runtime, Step, run_steps
 from senseshift.runtime.workers import Advance, ignore
 
 MANY_DOCUMENTS, SAMPLED_TOKENS = 10, 2_000_000
+SHARE_TOKENS, MOST_SHARES = 3_000_000, 8
 
 
 def with_flags(
@@ -42,11 +43,7 @@ def _from_corpus(
     corpus, reading = parts[0].corpus, measured.settings.reading
     dated = table.select("word", pl.col("^(cut|change_period)$")).iter_rows(named=True)
     ids, cuts = np.array([(corpus.index.get(r["word"], -1), cut_of(r, labels)) for r in dated]).T
-    order, size = np.argsort(ids), sum(part.token_count for part in parts)  # whatever the ranking
-    stored = runtime.checkpoint("cues", *(p.identity for p in parts), ids[order], cuts[order])
-    step = Step(stored, partial(_cues, parts, ids[order], cuts[order]), size)
-    run_steps("Flagging words", [step], runtime.workers)
-    cues = Cues(*(stored[name][np.argsort(order)] for name in Cues._fields))
+    cues, nouns_have_capitals = _counted(parts, ids, cuts, runtime)
 
     number = writing.numbers(words, cues)
     abbreviation = writing.abbreviations(words, cues) & ~number
@@ -59,9 +56,7 @@ def _from_corpus(
     )
     divided = min(len(part.documents) for part in parts) * len(parts) / 2 >= MANY_DOCUMENTS
     return {
-        "name": writing.names(words, cues, bool(stored["nouns_have_capitals"]))
-        & ~number
-        & ~abbreviation,
+        "name": writing.names(words, cues, nouns_have_capitals) & ~number & ~abbreviation,
         "abbreviation": abbreviation,
         "number": number,
         "heading": writing.headings(cues),
@@ -71,14 +66,30 @@ def _from_corpus(
     }
 
 
-def _cues(parts: Sequence[Part], ids: Ints, cuts: Ints, advance: Advance) -> Arrays:
-    found = _determiners(parts)
-    determiners = np.zeros(len(parts[0].corpus.words), bool) if found is None else found
-    cues = count_cues(parts, ids, cuts, determiners, advance)
-    return cues._asdict() | {"nouns_have_capitals": np.array([found is not None])}
+def _counted(parts: Sequence[Part], ids: Ints, cuts: Ints, runtime: Runtime) -> tuple[Cues, bool]:
+    """The cues, from shares of the documents side by side, and whether nouns have capitals."""
+    order = np.argsort(ids)  # whatever the ranking
+    start = runtime.checkpoint("cues", *(part.identity for part in parts))
+    start.keep(lambda: {"determiners": _determiners(parts)})
+    count, steps = min(1 + sum(p.token_count for p in parts) // SHARE_TOKENS, MOST_SHARES), []
+    for number in range(count):
+        some = [replace(part, documents=part.documents[number::count]) for part in parts]
+        work = partial(_cues, some, ids[order], cuts[order], start)
+        stored = start.then("cues", number, ids[order], cuts[order])
+        steps.append(Step(stored, work, sum(part.token_count for part in some)))
+    done = run_steps("Flagging words", steps, runtime.workers)
+    cues = reduce(Cues.plus, (Cues(*(step[name] for name in Cues._fields)) for step in done))
+    return Cues(*(counts[np.argsort(order)] for counts in cues)), bool(start["determiners"].any())
 
 
-def _determiners(parts: Sequence[Part]) -> Bools | None:
+def _cues(
+    parts: Sequence[Part], ids: Ints, cuts: Ints, start: Checkpoint, advance: Advance
+) -> Arrays:
+    return count_cues(parts, ids, cuts, np.array(start["determiners"]), advance)._asdict()
+
+
+def _determiners(parts: Sequence[Part]) -> Bools:
+    """No word is one unless nouns have capitals."""
     some = [
         replace(p, documents=p.documents[:: 1 + p.token_count * len(parts) // SAMPLED_TOKENS])
         for p in parts
@@ -86,6 +97,6 @@ def _determiners(parts: Sequence[Part]) -> Bools | None:
     common = np.argsort(-pool(some).counts, kind="stable")[: writing.COMMON_WORDS]
     none, cuts = np.zeros(len(parts[0].corpus.words), bool), common * 0 + len(parts) // 2
     if (found := writing.determiners(count_cues(some, common, cuts, none, ignore))) is None:
-        return None
+        return none
     numerals = pl.Series(parts[0].corpus.words).str.contains(r"^\d").to_numpy()
     return np.asarray(np.isin(np.arange(len(none)), common[found]) | numerals)

@@ -14,7 +14,7 @@ from senseshift.corpus.encoded import Corpus, Part
 from senseshift.corpus.occurrences import Occurrences, Units
 from senseshift.corpus.passages import spread_uses
 from senseshift.runtime.arrays import Bools, Ints
-from senseshift.runtime.checkpoints import Arrays, Checkpoint, Runtime, Step, run_steps
+from senseshift.runtime.checkpoints import Arrays, Checkpoint, Joined, Runtime, Step, run_steps
 from senseshift.runtime.workers import Advance, Workers
 
 BLOCK_WORDS = 1000
@@ -59,12 +59,11 @@ class SampledUses:
     def run(
         self, stage: str, work: Callable[..., Arrays], words: Ints, workers: Workers,
         *shared: Any, each: Sequence[Ints | Bools] = (),
-    ) -> Callable[[str], Any]:  # fmt: skip
+    ) -> Joined:  # fmt: skip
         """Call `work(uses, block, *shared, *each, advance)` for blocks of words.
 
         The arrays in `each` have a value for every sampled word, and `work` gets its block's.
         Anything in `shared` that is `stored` in a checkpoint is known by that.
-        Returns a function that gives the blocks' arrays of one name, joined.
         """
         steps = []
         for block in self.blocks(words):
@@ -73,8 +72,7 @@ class SampledUses:
                 work.__name__.strip("_"), *(getattr(x, "stored", x) for x in inputs)
             )
             steps.append(Step(checkpoint, partial(work, self, *inputs), len(block)))
-        done = run_steps(stage, steps, workers)
-        return lambda name: np.concatenate([checkpoint[name] for checkpoint in done])
+        return Joined(run_steps(stage, steps, workers))
 
 
 class TestableUses(SampledUses, ABC):
