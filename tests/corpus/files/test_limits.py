@@ -39,6 +39,15 @@ def test_parquet_may_not_expand_without_limit(encoded, tmp_path, cell, rows):
         encoded(path)
 
 
+def test_parquet_is_refused_before_its_pages_are_unpacked(encoded, tmp_path, monkeypatch):
+    pl.DataFrame({"text": ["word " * 30_000_000]}).write_parquet(
+        path := tmp_path / "a.parquet", statistics=False
+    )
+    monkeypatch.delattr("senseshift.corpus.files.parquet.with_dates_as_text")
+    with pytest.raises(InputError, match="expands"):
+        encoded(path)
+
+
 def test_a_key_with_half_a_character(encoded, tmp_path):
     (path := tmp_path / "a.jsonl").write_text('{"text": "A mill.", "meta": {"y\\ud800": 1850}}')
     assert encoded(path).metadata.row(0) == ("1850",)

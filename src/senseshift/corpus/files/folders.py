@@ -2,8 +2,6 @@
 
 import bz2
 import hashlib
-import io
-import lzma
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -18,7 +16,7 @@ from senseshift.runtime.errors import InputError
 from senseshift.runtime.storage import RESULT, SPACE
 
 _SMALL_MEMBER_BYTES = 1 << 20
-_METHODS, _ENCRYPTED, _MARKS_ITS_END = (ZIP_STORED, ZIP_DEFLATED), 0x1, 0x2
+_METHODS, _ENCRYPTED = (ZIP_STORED, ZIP_DEFLATED), 0x1
 
 
 def is_collection(path: Path) -> bool:
@@ -123,18 +121,13 @@ def _members(path: Path, prefix: str, archives: ExitStack) -> list[File]:
 
 def _open_member(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
     try:
-        if member.compress_type in _METHODS:
+        if member.compress_type != ZIP_BZIP2:
             return archive.open(member)
-        # zipfile unpacks the other methods with no bound on memory, so it only fetches them.
+        # A few bytes of bzip2 can hold gigabytes, which zipfile would unpack all at once.
         packed = ZipInfo(member.orig_filename)
         packed.header_offset, packed.flag_bits = member.header_offset, member.flag_bits
         packed.compress_size = packed.file_size = member.compress_size
-        if member.compress_type == ZIP_BZIP2:
-            return cast(IO[bytes], bz2.open(archive.open(packed)))
-        content, ends = archive.open(packed).read(), member.flag_bits & _MARKS_ITS_END
-        size = (-1 if ends else member.file_size).to_bytes(8, "little", signed=True)
-        alone = io.BytesIO(content[4:9] + size + content[9:])  # the header of a .lzma file
-        return cast(IO[bytes], lzma.open(alone, format=lzma.FORMAT_ALONE))
+        return cast(IO[bytes], bz2.open(archive.open(packed)))
     except (RuntimeError, ValueError, OverflowError) as error:
         raise BadZipFile(error) from None
 

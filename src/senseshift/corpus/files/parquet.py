@@ -2,7 +2,8 @@
 
 import io
 from collections.abc import Iterator
-from typing import IO, Any
+from pathlib import Path
+from typing import IO
 
 import polars as pl
 
@@ -13,18 +14,18 @@ from senseshift.corpus.files.opening import File, open_bytes, uncompressed
 from senseshift.runtime.errors import InputError
 
 _SLICE_BYTES, _SLICE_ROWS, _CELL_BYTES = 1 << 24, 1 << 16, 8
-_ROW_GROUPS, _COLUMNS, _COLUMN_METADATA, _UNCOMPRESSED_SIZE = 4, 1, 3, 6  # in parquet.thrift
 
 
 def parquet_rows(file: File, encoding: str, wanted: str, tally: Tally) -> Iterator[Row]:
     try:
         if file.path and uncompressed(file.path.name).name == file.path.name:
-            with file.path.open("rb") as packed:
-                table, (size, pages) = pl.scan_parquet(file.path, glob=False), _sizes(packed)
+            size, pages = file.path.stat().st_size, _unpacked_size(file.path)
+            table = pl.scan_parquet(file.path, glob=False)
         else:
             with open_bytes(file) as stream:
                 content = stream.read()
-            table, (size, pages) = pl.scan_parquet(content), _sizes(io.BytesIO(content))
+            size, pages = len(content), _unpacked_size(io.BytesIO(content))
+            table = pl.scan_parquet(content)
         allowed, given = min(file.allowance, limits.allowance(size)), 0
         count = table.select(pl.len()).collect().item()
         least = max(pages, _CELL_BYTES * count * len(table.collect_schema()))
@@ -38,10 +39,7 @@ def parquet_rows(file: File, encoding: str, wanted: str, tally: Tally) -> Iterat
                 yield f"row {number}", row
     except InputError:
         raise
-    except (
-        pl.exceptions.PolarsError, pl.exceptions.PanicException,
-        OSError, ValueError, LookupError, TypeError, RecursionError,
-    ) as error:  # fmt: skip
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError) as error:
         raise InputError(f"{file} is not a whole Parquet file: {error}") from None
 
 
@@ -64,44 +62,10 @@ def _bytes(cells: pl.Series) -> int:
     return int(own) + len(cells)
 
 
-def _sizes(stream: IO[bytes]) -> tuple[int, int]:
-    """The file's size, and that of its pages when unpacked, which Polars does not tell."""
-    size = stream.seek(-8, io.SEEK_END) + 8
-    length, magic = int.from_bytes(stream.read(4), "little"), stream.read(4)
-    if magic != b"PAR1":
-        raise ValueError("it does not end as one does.")
-    stream.seek(size - 8 - length)
-    columns = (column for group in _struct(stream)[_ROW_GROUPS] for column in group[_COLUMNS])
-    return size, sum(column[_COLUMN_METADATA][_UNCOMPRESSED_SIZE] for column in columns)
+def _unpacked_size(source: Path | IO[bytes]) -> int:
+    """That of the file's pages, which Polars does not tell."""
+    from pyarrow.parquet import read_metadata
 
-
-def _struct(stream: IO[bytes]) -> dict[int, Any]:
-    """Thrift's compact protocol: the fields by number. A field's type is also its truth value."""
-    fields, number = {}, 0
-    while head := stream.read(1)[0]:
-        number = number + (head >> 4) if head >> 4 else _varint(stream) >> 1
-        fields[number] = None if head & 15 < 3 else _value(stream, head & 15)
-    return fields
-
-
-def _value(stream: IO[bytes], kind: int) -> Any:
-    match kind:
-        case 4 | 5 | 6:  # whole numbers, of which only positive ones matter here
-            return _varint(stream) >> 1
-        case 8:
-            return stream.seek(_varint(stream), io.SEEK_CUR)
-        case 9 | 10:
-            count, kind = divmod(stream.read(1)[0], 16)
-            return [_value(stream, kind) for _ in range(count if count < 15 else _varint(stream))]
-        case 12:
-            return _struct(stream)
-    return stream.read(8 if kind == 7 else 1)[0]
-
-
-def _varint(stream: IO[bytes]) -> int:
-    value = 0
-    for shift in range(0, 63, 7):
-        value |= ((byte := stream.read(1)[0]) & 127) << shift
-        if byte < 128:
-            break
-    return value
+    about = read_metadata(source)
+    groups = map(about.row_group, range(about.num_row_groups))
+    return sum(g.column(n).total_uncompressed_size for g in groups for n in range(g.num_columns))
