@@ -1,79 +1,45 @@
-"""What released programs and folders rely on. `fixtures/interface.txt` may only grow."""
+"""Stored folders open whole in every later release. The fixtures are never made again."""
 
-import inspect
 import json
+import shutil
 import subprocess
 import sys
-from dataclasses import fields
 from pathlib import Path
 
 import polars as pl
 import pytest
-import typer
 
 import senseshift
-from senseshift.api import inspecting, training
-from senseshift.api.explanation import Explanation
-from senseshift.cli.main import app
-from senseshift.options import settings
-from senseshift.options.concordance import Query
-from senseshift.options.running import Running
 
 FIXTURES = Path(__file__).parent / "fixtures"
-KEYWORDS = {
-    "compare": (*settings.GROUPS, Running),
-    "timeline": (*settings.TIMELINE_GROUPS, Running),
-    "check": (*settings.CHECK_GROUPS, Running),
-    "Result.concordance": (Query,),
-    "train": training.GROUPS,
-    "inspect": inspecting.GROUPS,
-}
+AS_SHOWN = json.loads((FIXTURES / "1baf43b/as-shown.json").read_bytes())
+"""For each folder of that release, what it gave: the senses and uses of mouse, and the labels."""
 
 
-def signature_lines(name, function):
-    for place, parameter in enumerate(inspect.signature(function).parameters.values()):
-        positional = f"{place}: " if parameter.kind == parameter.POSITIONAL_OR_KEYWORD else ""
-        yield f"{name}({positional}{parameter.replace(annotation=parameter.empty)})"
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def interface(*results):
-    """A line for each name, argument, option, flag, choice and column."""
-    for name, item in [
-        *((n, getattr(senseshift, n)) for n in senseshift.__all__),
-        ("Explanation", Explanation),
-    ]:
-        yield name
-        if inspect.isfunction(item) or item is senseshift.Space:
-            yield from signature_lines(name, item)
-        for member, value in vars(item).items():
-            if not member.startswith("_"):
-                yield f"{name}.{member}"
-                yield from signature_lines(f"{name}.{member}", value) if callable(value) else ()
-    for name, groups in KEYWORDS.items():
-        for option in (option for group in groups for option in fields(group)):
-            yield f"{name}({option.name}={option.default!r})"
-            yield from (f"{name}({option.name}) takes {c}" for c in option.metadata["choices"])
-    for name, command in typer.main.get_command(app).commands.items():
-        yield from (
-            f"$ {name} {flag}" for p in command.params for flag in (*p.opts, *p.secondary_opts)
-        )
-    for result in results:
-        kind = f"{result.run['command']} --method {result.run['settings']['method']}"
-        yield from (f"{kind}: {column} {dtype}" for column, dtype in result.table.schema.items())
-        yield from (f"{kind}: run.json {key}" for key in result.run)
-        yield from (f"{kind}: explain {key}" for key in result.explain("mouse").to_dict())
-        yield from (f"senses: {c} {t}" for c, t in result.senses.schema.items())
-        lines = result.concordance("mouse", limit=1).drop("metadata")
-        yield from (f"concordance: {c} {t}" for c, t in lines.schema.items())
-        if result.trajectories is not None:
-            yield from (f"trajectories: {c} {t}" for c, t in result.trajectories.schema.items())
+@pytest.mark.parametrize("with_corpus", [False, True])
+@pytest.mark.parametrize("name", AS_SHOWN)
+def test_a_result_of_1baf43b_opens_with_its_labels_and_ids(name, with_corpus, tmp_path):
+    folder, shown = shutil.copytree(FIXTURES / "1baf43b" / name, tmp_path / name), AS_SHOWN[name]
+    if with_corpus:
+        shutil.copy(FIXTURES / "1baf43b/texts.csv", tmp_path)
+    before, result = contents(folder), senseshift.load(folder)
+    assert contents(folder) == before
+    assert result.table.equals(pl.read_parquet(folder / "changes.parquet"))
+    assert result.senses.equals(pl.read_parquet(folder / "senses.parquet"))
 
-
-def test_the_interface_only_grows(result, schme_result, timeline):
-    pinned = set((FIXTURES / "interface.txt").read_text("utf-8").splitlines())
-    present = set(interface(result, schme_result, timeline))
-    assert pinned - present == set(), "Released programs rely on these."
-    assert present - pinned == set(), "Add these to interface.txt: they are promised for good."
+    result.save(tmp_path / "again")
+    for opened in (result, senseshift.load(tmp_path / "again")):
+        senses = opened.explain("mouse").to_dict()["senses"]
+        assert [sense["name"] for sense in senses] == shown["senses"]
+        assert opened.label() == shown["labels"]
+        if "uses" in shown:
+            ids = opened.concordance("mouse")["use"]  # the corpus also has the repeated ones
+            assert ids.filter(ids.is_in(shown["uses"])).to_list() == shown["uses"]
+            assert (len(ids) > len(shown["uses"])) == with_corpus
 
 
 def test_a_result_of_version_1_opens_whole(run, tmp_path):

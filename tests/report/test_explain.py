@@ -7,7 +7,6 @@ import pytest
 import toy
 
 import senseshift
-from senseshift import InputError
 from senseshift.report import wording
 
 FARM, OFFICE = (set(toy.WORDS[topic]) for topic in ("farm", "office"))
@@ -118,8 +117,6 @@ def test_typical_uses_stay_out_of_the_random_sample(tmp_path, monkeypatch):
     result = senseshift.compare(toy.old_texts(), toy.new_texts(), output=tmp_path, **toy.SMALL)
     uses = pl.read_parquet(tmp_path / "uses.parquet").filter(word="mouse")
     assert uses["drawn"].sum() == 30 < len(uses)
-    result.explain("mouse").export_uses(tmp_path / "uses.csv")
-    assert len((tmp_path / "uses.csv").read_text("utf-8").splitlines()) == 31
     assert all(len(sense["examples"]) == 2 for sense in result.explain("mouse").to_dict()["senses"])
 
 
@@ -171,7 +168,7 @@ def test_two_words_over_time(timeline):
 
 
 def test_uses_for_annotation(result, tmp_path):
-    result.explain("mouse").export_uses(tmp_path / "uses.csv")
+    result.concordance("mouse", output=tmp_path / "uses.csv", layout="durel")
     lines = (tmp_path / "uses.csv").read_text().splitlines()
     uses = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
     assert len({use["identifier"] for use in uses}) == len(uses) >= 200
@@ -214,8 +211,6 @@ def test_no_quotes_leaves_no_running_text(tmp_path):
     assert "offset" not in pl.read_parquet_schema(tmp_path / "sample.parquet")
     assert "<blockquote" not in (tmp_path / "report.html").read_text("utf-8")
     assert len(result.explain("mouse").to_dict()["senses"]) == 2
-    with pytest.raises(InputError, match="holds no sentences"):
-        result.explain("mouse").export_uses(tmp_path / "uses.csv")
 
 
 def test_senses_are_stored_and_not_found_anew(result_folder, monkeypatch):

@@ -4,15 +4,10 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
-from senseshift.analysis.results.findings import QUOTE_COLUMNS
 from senseshift.options.fields import FilePath
 from senseshift.report.explainer import Explainer
-from senseshift.report.exports import as_durel, check_target, save
-from senseshift.report.quotations import WHITE_SPACE
 from senseshift.report.wording import verdict
-from senseshift.runtime.errors import InputError, note
+from senseshift.runtime.errors import note
 from senseshift.study.breakdown import breakdown
 from senseshift.study.spelling import find_word
 
@@ -59,21 +54,3 @@ class Explanation:
         stem = "".join(c if c.isalnum() or c > "\xff" else "_" for c in self._facts["word"][:40])
         figures = word_figures(self._facts, self._explainer)
         return save_figures({f"{stem}-{n}": f for n, f in figures.items()}, Path(folder), format)
-
-    def export_uses(self, path: FilePath) -> None:
-        """Write the stored random sample of uses as a DURel `uses.csv`, for annotation."""
-        findings, word = self._explainer.findings, self._facts["word"]
-        uses = findings.uses_of([word]) if findings.evidence else pl.DataFrame()
-        if findings.evidence is None or uses.is_empty() or "form" not in uses.columns:
-            raise InputError(
-                f"This result holds no sentences for {word!r}. Compare the corpora again, without "
-                "--no-quotes and with the word in --targets."
-            )
-        check_target(Path(path), "durel")
-        uses = uses.filter("drawn").join(findings.evidence.cited, "document", maintain_order="left")
-        lines = uses.with_columns(
-            pl.col(QUOTE_COLUMNS).str.replace_all(WHITE_SPACE.pattern, " "),
-            use=pl.col("use") + 1,
-            period=pl.Series(findings.record.labels).gather(uses["period"] - 1),
-        )
-        save(as_durel(lines, findings.record.labels), Path(path))

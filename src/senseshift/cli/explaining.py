@@ -32,9 +32,6 @@ def explain(
         str | None,
         typer.Option(metavar="COLUMN", help="Break it down by author, say: whose change is it?"),
     ] = None,
-    uses: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the sampled uses as a DURel uses.csv.")
-    ] = None,
     corpus: Corpora = None,
     json: Json = False,
 ) -> None:
@@ -46,10 +43,8 @@ def explain(
         result = open_result(folder, corpus, progress)
         explanation = result.explain(word, other=other, examples=examples, by=by)
     written = explanation.save_figures(figures, format=format) if figures else []
-    if uses:
-        explanation.export_uses(uses)
     (print_json if json else _print)(explanation.to_dict())
-    for path in [*written, *filter(None, [uses])]:
+    for path in written:
         err.print(plain(f"Saved {path}"), soft_wrap=True)
 
 
