@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from senseshift.analysis.inputs.periods import periods_of
 from senseshift.analysis.inputs.repeats import without_repeats
-from senseshift.analysis.methods.known import METHODS
+from senseshift.analysis.methods.known import method_of
 from senseshift.corpus.encoding import encode
 from senseshift.options.fields import sort_options
 from senseshift.options.reading import Reading
@@ -130,7 +130,7 @@ def analyse(parts, work=None, **options):
 def measured(parts, work=None, **options):
     """What a method finds in parts of an encoded corpus. Calls share the trainings in `work`."""
     settings = Settings(*sort_options(options, *GROUPS))
-    method = METHODS[settings.method.method]
+    method = method_of(settings)
     with TemporaryDirectory() as folder, local_workers() as workers:
         runtime = Runtime(Path(work or folder), workers)
         periods = periods_of(parts, without_repeats(parts, settings, runtime))

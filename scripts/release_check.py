@@ -1,5 +1,6 @@
 """Installs the project as users would, each time in a new environment, and runs a comparison.
 
+First it checks that an install needs no compiler on any platform.
 The arguments are the Pythons to install on, oldest first.
 """
 
@@ -8,10 +9,19 @@ import re
 import subprocess
 import sys
 import tomllib
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parent.parent
+PLATFORMS = (
+    "x86_64-manylinux_2_28",
+    "aarch64-manylinux_2_28",
+    "x86_64-pc-windows-msvc",
+    "aarch64-apple-darwin",
+    "x86_64-apple-darwin",
+)
+PYTHONS = "3.11", "3.12", "3.13"
 sys.path.insert(0, str(ROOT / "tests"))
 
 
@@ -19,6 +29,35 @@ def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def check_wheels(platform, python):
+    """pip takes the newest version even if it has to build it, so wheels alone must give the same.
+
+    uv does the resolving, since pip reads the requirements' markers for this machine only.
+    """
+    command = [
+        sys.executable,
+        "-m",
+        "uv",
+        "pip",
+        "compile",
+        ROOT / "pyproject.toml",
+        "--extra=demo",
+    ]
+    command += [
+        "--no-header",
+        "--no-annotate",
+        "--python-platform",
+        platform,
+        "--python-version",
+        python,
+    ]
+    newest, wheels = (set(run(*command, *more).split()) for more in ([], ["--only-binary=:all:"]))
+    if built := sorted(newest - wheels):
+        sys.exit(f"On {platform} with Python {python}, pip would build {', '.join(built)}.")
+    print(f"ok: wheels on {platform} with Python {python}", flush=True)
 
 
 def lowest_versions():
@@ -26,7 +65,7 @@ def lowest_versions():
     return [requirement.replace(">=", "==") for requirement in project["dependencies"]]
 
 
-def try_install(name, python, requirements, texts):
+def try_install(name, python, requirements, texts, encoder):
     with TemporaryDirectory() as place:
         place = Path(place)
         environment, home = place / "environment", place / "home"
@@ -46,6 +85,19 @@ def try_install(name, python, requirements, texts):
         run(command, "explain", "out", "mouse", "--figures", "figures", **options)
         run(command, "timeline", texts, "--by=year", "--every=20", "-o", "timeline", **options)
         run(command, "train", texts, "--model=counts", "--dim=8", "-o", "space", **options)
+        run(
+            command,
+            "compare",
+            texts,
+            "--by=era",
+            "--groups=Early,Late",
+            "--encoder",
+            encoder,
+            "-o",
+            "senses",
+            **options,
+        )
+        assert len(list(package.rglob("adapters/*.safetensors"))) == 2
         assert "<mark>mouse</mark>" in (place / "out/report.html").read_text("utf-8")
         assert set(package.rglob("*")) == before
         run("chmod", "-R", "u+w", package)
@@ -53,10 +105,14 @@ def try_install(name, python, requirements, texts):
 
 
 def main(pythons):
+    import tiny
     import toy
 
+    for platform, python in product(PLATFORMS, PYTHONS):
+        check_wheels(platform, python)
     with TemporaryDirectory() as folder:
         toy.table().write_csv(texts := Path(folder, "texts.csv"))
+        encoder = tiny.write(Path(folder))
         run(sys.executable, "-m", "build", "--outdir", folder, ROOT)
         (wheel,), (sdist,) = (Path(folder).glob(pattern) for pattern in ("*.whl", "*.tar.gz"))
         installs = {
@@ -65,7 +121,7 @@ def main(pythons):
             "the last commit": [f"git+{ROOT.as_uri()}"],
         }
         for number, (name, requirements) in enumerate(installs.items()):
-            try_install(name, pythons[number % len(pythons)], requirements, texts)
+            try_install(name, pythons[number % len(pythons)], requirements, texts, encoder)
 
 
 if __name__ == "__main__":

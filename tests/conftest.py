@@ -3,6 +3,7 @@ import shutil
 from dataclasses import dataclass
 
 import pytest
+import tiny
 import toy
 from hypothesis import settings
 
@@ -62,6 +63,11 @@ def toy_csv(tmp_path_factory):
     path = tmp_path_factory.mktemp("toy") / "texts.csv"
     toy.table().write_csv(path)
     return path
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    return tiny.write(tmp_path_factory.mktemp("encoder"))
 
 
 @pytest.fixture(scope="session")

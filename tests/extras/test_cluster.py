@@ -12,7 +12,6 @@ from distributed import Client, LocalCluster
 import senseshift
 from senseshift.runtime.cluster import cluster_workers
 
-MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 ERAS = {"by": "era", "groups": "Early,Late"}
 
 
@@ -48,11 +47,11 @@ def test_the_table_is_that_of_a_local_run(run, client, local, toy_csv, tmp_path)
     assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
 
-def test_the_encoder_runs_on_the_workers(client, monkeypatch):
+def test_the_encoder_runs_on_the_workers(client, tiny_encoder, monkeypatch):
     sources = toy.old_texts()[:60], toy.new_texts()[:60]
-    options = toy.SMALL | {"method": "senses", "encoder": MODEL, "seeds": 1}
+    options = toy.SMALL | {"method": "senses", "encoder": tiny_encoder, "seeds": 1}
     here = senseshift.compare(*sources, **options)
-    monkeypatch.delattr("senseshift.spaces.encoders.loading.load_model")
+    monkeypatch.delattr("senseshift.spaces.encoders.tuned.TunedModel")
     monkeypatch.delattr("senseshift.corpus.occurrences._scan")
     monkeypatch.delattr("senseshift.corpus.passages._take")
     there = senseshift.compare(*sources, **options, scheduler=client)

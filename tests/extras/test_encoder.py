@@ -1,26 +1,26 @@
-"""With a real, small encoder."""
+"""The back end for any Hugging Face model, with a real, small one."""
 
 import json
+import logging
 import re
 
+import huggingface_hub
 import numpy as np
-import polars as pl
 import pytest
 import torch
-import toy
 import transformers
 
 import senseshift
 from senseshift import InputError
-from senseshift.analysis.evidence import encoder_vote
-from senseshift.change.contextual import CONTEXTUAL
-from senseshift.options.encoder import Pretrained
+from senseshift.corpus.passages import Passages
+from senseshift.options.encoder import Pretrained, SenseEncoder
 from senseshift.runtime.workers import ignore
 from senseshift.spaces.encoders.encoder import Encoder
+from senseshift.spaces.encoders.hub import HubModel
+from senseshift.spaces.encoders.windows import shown, window_around
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 TINY = {"hidden_size": 8, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 16}
-TARGETS = ["mouse", "ship", "cow", "lute"]
 
 
 @pytest.fixture(scope="module")
@@ -42,13 +42,11 @@ def test_the_target_is_found_by_its_offsets(encoder):
 
 
 def test_a_long_sentence_is_windowed_around_the_target(encoder):
-    (found,) = encoder.tokenize([("a-" * 2000, "plane", "-b" * 2000)])
-    assert (len(found.ids), found.pooled) == (128, [found.pooled[0]])
-    assert 60 <= found.pooled[0] <= 67
-    assert (
-        encoder._tokenizer.decode([found.ids[n] for n in (0, *found.pooled, -1)])
-        == "[CLS] plane [SEP]"
-    )
+    text, start, end = shown(("a-" * 2000, "plane", "-b" * 2000), False)
+    tokenizer = encoder.model.tokenizer
+    ids, _, (place,) = window_around(tokenizer.encode(text), 0, (start, end), 128, False)
+    assert (len(ids), 60 <= place <= 67) == (128, True)
+    assert list(map(tokenizer.id_to_token, ids[[0, place, -1]])) == ["[CLS]", "plane", "[SEP]"]
 
 
 def test_marking_pools_the_whole_sentence():
@@ -57,60 +55,35 @@ def test_marking_pools_the_whole_sentence():
     np.testing.assert_allclose(
         found, plain_states("The <t> plane </t> landed.", 6).mean(0), atol=1e-4
     )
+    scanning = Encoder(SenseEncoder(encoder=MODEL, precision="fp32", mark_target=True))
+    passages = Passages(["The plane landed."], np.zeros(2, int), np.array([[0, 3], [4, 9]]), None)
+    np.testing.assert_allclose(scanning.embed_passages(passages, ignore)[1], found, atol=1e-4)
 
 
-def test_contextual_signals_by_hand():
-    before, after = np.eye(3)[[0, 1]], np.eye(3)[[1, 2]]
-    found = [signal(before, after) for signal in CONTEXTUAL.values()]
-    assert found == pytest.approx([0.5, 0.75, 0.5])
+def test_a_use_is_its_pieces_over_three_layers_however_long_its_passage():
+    texts = ["a sensishift here", "- " * 600 + "plane"]
+    spans = np.array([[2, 12], [1200, 1205]])
+    encoder = Encoder(SenseEncoder(encoder=MODEL, precision="fp32"))
+    vectors = encoder.embed_passages(Passages(texts, np.arange(2), spans, np.arange(2)), ignore)
+    expected = np.mean([plain_states(texts[0], layer)[2:-2] for layer in (3, 4, 5)], axis=(0, 1))
+    np.testing.assert_allclose(vectors[0], expected, atol=1e-4)
+    assert vectors[1].any()
 
 
-def test_the_encoder_votes_among_the_targets_and_a_rerun_encodes_nothing(tmp_path, monkeypatch):
-    sources, options = (toy.old_texts(), toy.new_texts()), {"targets": TARGETS, **toy.SMALL}
-    result = senseshift.compare(*sources, encoder=MODEL, output=tmp_path, **options)
-    encoded = result.table.drop_nulls("encoder_score").sort("encoder_score", descending=True)
-    assert (encoded["word"][0], encoded["encoder_score"][0], len(encoded)) == ("mouse", 1, 3)
-    scan = senseshift.compare(*sources, **options).table
-    assert result.table.select(scan.columns).equals(scan)
-    assert result.evaluate(graded={"mouse": 1, "ship": 0, "cow": 0})["column"] == "encoder_score"
-    assert {"gained", "lost"} <= {
-        sense["fate"] for sense in result.explain("mouse").to_dict()["senses"]
-    }
-
-    monkeypatch.delattr(Encoder, "embed")
-    again = senseshift.compare(*sources, encoder=MODEL, output=tmp_path, threshold=3, **options)
-    assert again.table["encoder_score"].equals(result.table["encoder_score"])
+def test_a_cached_model_needs_no_network(encoder, monkeypatch):
+    expected, tries = encoder.embed([("", "a", "")], "mean", ignore), []
+    huggingface_hub.close_session()
+    monkeypatch.setattr("socket.getaddrinfo", lambda *address, **_: tries.append(address) or [])
+    again = Encoder(Pretrained(encoder=MODEL, precision="fp32"))
+    np.testing.assert_array_equal(again.embed([("", "a", "")], "mean", ignore), expected)
+    assert not tries
 
 
-def test_many_words_are_their_own_reference(monkeypatch):
-    monkeypatch.delattr(encoder_vote, "_other_words")
-    sources = toy.old_texts()[:12], toy.new_texts()[:12]
-    table = senseshift.compare(*sources, encoder=MODEL, candidates=20, **toy.SMALL).table
-    encoded = table.drop_nulls("encoder_score")
-    assert (len(encoded), encoded["word"][encoded["encoder_means"].arg_max()]) == (20, "mouse")
-    shares = {name: encoded[name].rank("max") / 20 for name in (*CONTEXTUAL, "score")}
-    together = (sum(shares[name] for name in CONTEXTUAL) / 3).rank("max") / 20
-    np.testing.assert_allclose(
-        encoded["encoder_score"], (together + shares["score"]) / 2, atol=0.03
-    )
-
-
-def test_a_timeline_encodes_its_top_candidates(run, tmp_path):
-    thin = pl.DataFrame({"year": [1960], "text": ["Amen."]})
-    pl.concat([toy.decades(), thin]).write_csv(tmp_path / "texts.csv")
-    options = ["--by=year", "--every=20", "--encoder", MODEL, "--candidates=3", "--no-quotes"]
-    top = run(
-        "timeline",
-        tmp_path / "texts.csv",
-        *options,
-        *toy.SMALL_FLAGS,
-        "-o",
-        tmp_path / "out",
-        "--json",
-    ).json["top"]
-    scores = [row["encoder_score"] for row in top]
-    assert scores[:4] == [*sorted(scores[:3], reverse=True), None]
-    assert "before" not in pl.read_parquet_schema(tmp_path / "out/uses.parquet")
+def test_a_download_is_announced_with_its_size(monkeypatch, caplog):
+    monkeypatch.setattr(HubModel, "cached", lambda *_: None)
+    with caplog.at_level(logging.WARNING, "senseshift"):
+        assert embedded(MODEL).any()
+    assert f"Downloading the model {MODEL} (91 MB) from Hugging Face, once." in caplog.messages
 
 
 @pytest.mark.parametrize("pooling", ["mean", "min", "max", "last"])
@@ -186,6 +159,26 @@ def test_a_tokeniser_that_needs_another_package(saved):
 def test_longformer_has_a_setting_for_each_layer(saved):
     config = transformers.LongformerConfig(attention_window=[4, 4, 4], pad_token_id=0, **TINY)
     transformers.LongformerModel(config).save_pretrained(saved)
+    assert embedded(saved).shape == (1, 8)
+
+
+def test_a_causal_model_is_refused(saved):
+    config = transformers.GPT2Config(n_embd=8, n_layer=3, n_head=2)
+    transformers.GPT2LMHeadModel(config).save_pretrained(saved)
+    with pytest.raises(InputError, match="reads from left to right"):
+        embedded(saved)
+
+
+@pytest.mark.parametrize("kind", ["T5EncoderModel", "T5ForConditionalGeneration"])
+def test_t5_is_read_by_its_encoder(saved, kind):
+    config = transformers.T5Config(d_model=8, d_kv=4, d_ff=16, num_layers=3, num_heads=2)
+    (model := getattr(transformers, kind)(config).eval()).save_pretrained(saved)
+    ids = transformers.AutoTokenizer.from_pretrained(MODEL)("A plane.", return_tensors="pt")
+    expected = model.encoder(ids["input_ids"]).last_hidden_state[:, 2].detach()
+    whole = Encoder(Pretrained(encoder=saved, encoder_layer=3, precision="fp32"))
+    np.testing.assert_allclose(
+        whole.embed([("A ", "plane", ".")], "mean", ignore), expected, atol=1e-4
+    )
     assert embedded(saved).shape == (1, 8)
 
 

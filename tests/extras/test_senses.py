@@ -1,27 +1,18 @@
-"""`--method senses` with a real, small encoder, on sentences in which `bank` changes its sense."""
+"""`--method senses` with the English encoder, on sentences in which `bank` changes its sense."""
 
-import logging
 import re
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pytest
-import torch
 import toy
-import transformers
 
 import senseshift
-from senseshift.analysis.senses import encoding, familiarity
+from senseshift.analysis.senses import familiarity
 from senseshift.cli.comparing import addresses
-from senseshift.corpus.passages import Passages
-from senseshift.options.encoder import Pretrained, SenseEncoder
-from senseshift.runtime.workers import ignore
-from senseshift.spaces.encoders import loading
-from senseshift.spaces.encoders.encoder import Encoder
 
-MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-OPTIONS = {"method": "senses", "encoder": MODEL, "seeds": 1, **toy.SMALL}
+OPTIONS = {"method": "senses", "language": "en", "seeds": 1, **toy.SMALL}
 ERAS = {"by": "year", "periods": "..1929,1930.."}
 SUBJECTS = ("The farmer", "A sailor", "My teacher", "Her brother", "The doctor", "Our neighbour")
 PLACES = ("at night", "last winter", "on Monday", "in the morning", "after dinner", "every week")
@@ -83,7 +74,7 @@ def test_the_outputs_say_how_it_was_made(found, folder, run):
     revision = found.run["encoder"]["revision"]
     assert re.fullmatch("[0-9a-f]{40}", revision)
     page = (folder / "report.html").read_text("utf-8")
-    assert f"{MODEL} (revision {revision[:12]}, up to layer 5)" in page
+    assert f"senseshift-english (revision {revision[:12]})" in page
     assert "shifted in sense" in page
     released = pl.read_parquet_schema(
         Path(toy.__file__).parent / "fixtures/result-v1-senses/changes.parquet"
@@ -92,42 +83,9 @@ def test_the_outputs_say_how_it_was_made(found, folder, run):
         "control_effect",
         "control_percentile",
     }  # those come with --only-targets
-    assert "encoder_score" not in found.table.columns
     stored = senseshift.load(folder)
     assert stored.senses.equals(found.senses)
     assert "was 0% of uses (0–" in " ".join(run("explain", folder, "bank").out.split())
-
-
-def test_figures_do_not_depend_on_the_other_words_or_the_threads(texts, found):
-    alone = compare(texts, targets=["bank", "bread"], only_targets=True, threads=1)
-    figures = "word", "score", "senses", "effect", "effect_low", "effect_high", "encoder_matched"
-    assert alone.table.select(figures).equals(
-        found.table.join(alone.table, "word", "semi")[figures]
-    )
-    assert alone.senses.equals(found.senses.join(alone.table, "word", "semi"))
-
-
-def test_a_stopped_run_encodes_no_passage_twice(texts, found, tmp_path, monkeypatch):
-    monkeypatch.setattr(encoding, "BLOCK_TOKENS", 2000)
-    encode, blocks = encoding._encode, []
-
-    def counting(corpus, divided, positions, *rest):
-        blocks.append(set(np.searchsorted(divided["starts"], positions, side="right")))
-        return encode(corpus, divided, positions, *rest)
-
-    # Ctrl-C does not wait for a task that has begun, so the two runs share no switch.
-    def stopping(*arguments):
-        if len(blocks) >= 2:
-            raise KeyboardInterrupt
-        return counting(*arguments)
-
-    monkeypatch.setattr(encoding, "_encode", stopping)
-    with pytest.raises(KeyboardInterrupt):
-        compare(texts, output=tmp_path, threads=1)
-    monkeypatch.setattr(encoding, "_encode", counting)
-    assert compare(texts, output=tmp_path).table.equals(found.table)
-    assert len(blocks) > 2
-    assert sum(map(len, blocks)) == len(set().union(*blocks))
 
 
 def test_a_timeline_dates_the_sense(run, texts, tmp_path):
@@ -157,32 +115,9 @@ def test_text_that_the_encoder_does_not_know_is_warned_of(found):
     assert not any("hardly knows" in warning for warning in found.run["warnings"])
 
 
-def test_the_quick_encoder_knows_english():
+def test_the_encoder_knows_english():
     texts = addresses()["text"].str[2000:4500]
     ran = senseshift.compare(
         texts[-60::2], texts[-59::2], targets=["peace"], only_targets=True, **OPTIONS
     )
     assert ran.run["encoder"]["familiarity"] > familiarity.UNFAMILIAR
-
-
-def test_a_use_is_its_pieces_over_three_layers_however_long_its_passage():
-    texts = ["a sensishift here", "- " * 600 + "plane"]
-    spans = np.array([[2, 12], [1200, 1205]])
-    encoder = Encoder(SenseEncoder(encoder=MODEL, precision="fp32"))
-    vectors = encoder.embed_passages(Passages(texts, np.arange(2), spans, np.arange(2)), ignore)
-    tokens = transformers.AutoTokenizer.from_pretrained(MODEL)(texts[0], return_tensors="pt")
-    with torch.no_grad():
-        layers = transformers.AutoModel.from_pretrained(MODEL)(**tokens, output_hidden_states=True)
-    expected = torch.stack(layers.hidden_states[3:6])[:, 0, 2:-2].mean((0, 1))
-    np.testing.assert_allclose(vectors[0], expected, atol=1e-4)
-    assert vectors[1].any()
-
-
-def test_a_download_is_announced_with_its_size(monkeypatch, caplog):
-    Encoder(Pretrained(encoder=MODEL)).embed([("", "a", "")], "mean", ignore)
-    with caplog.at_level(logging.WARNING, "senseshift"):
-        loading.announce_download(MODEL)
-        assert not caplog.messages
-        monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: None)
-        loading.announce_download(MODEL)
-    assert caplog.messages == [f"Downloading the encoder {MODEL} (91 MB) from Hugging Face, once."]

@@ -2,9 +2,7 @@
 
 import platform
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -12,16 +10,12 @@ import polars as pl
 from senseshift.analysis.inputs.opening import Inputs
 from senseshift.analysis.inputs.periods import Periods
 from senseshift.analysis.methods.interface import Measured, Trajectories
-from senseshift.analysis.results.record import EncoderFacts, MeasuredPeriod, Period, Record
+from senseshift.analysis.results.record import MeasuredPeriod, Period, Record
 from senseshift.analysis.results.table import DISTANCE_COLUMNS, LEADING_COLUMNS, status
-from senseshift.options.encoder import Pretrained
 from senseshift.options.method import LEVEL
 from senseshift.options.reading import Timeline
 from senseshift.runtime.checkpoints import library_versions
 from senseshift.runtime.errors import listing, note
-
-if TYPE_CHECKING:
-    from senseshift.spaces.encoders.encoder import Encoder
 
 
 def rank_words(periods: Periods, measured: Measured) -> pl.DataFrame:
@@ -115,10 +109,7 @@ def trajectory_table(
     return pl.concat(rows)[np.arange(len(table) * len(rows)).reshape(len(rows), -1).T.ravel()]
 
 
-def record_of(
-    inputs: Inputs, periods: Periods, measured: Measured, encoder: "Encoder | None",
-    warnings: list[str],
-) -> Record:  # fmt: skip
+def record_of(inputs: Inputs, periods: Periods, measured: Measured, warnings: list[str]) -> Record:
     return Record(
         command="timeline" if isinstance(measured.settings.division, Timeline) else "compare",
         periods=[
@@ -127,9 +118,9 @@ def record_of(
         ],
         verdict=measured.verdict,
         subjects=measured.subjects,
-        encoder=EncoderFacts(encoder.revision, measured.familiarity) if encoder else None,
+        encoder=measured.encoder,
         landmark_count=measured.landmark_count,
-        settings=replace(measured.settings, encoder=encoder.settled if encoder else Pretrained()),
+        settings=measured.settings,
         warnings=warnings,
         trained=bool(periods.parts),
         inputs=inputs.descriptions,

@@ -8,7 +8,7 @@ import polars as pl
 
 from senseshift.analysis.inputs.periods import periods_of
 from senseshift.analysis.inputs.repeats import without_repeats
-from senseshift.analysis.methods.known import METHODS
+from senseshift.analysis.methods.known import method_of
 from senseshift.api.workspace import workspace
 from senseshift.corpus.encoded import Part
 from senseshift.corpus.encoding import encode
@@ -34,10 +34,9 @@ def check(corpus: Source, **options: Unpack[CheckKeywords]) -> dict[str, Any]:
     reading, training, testing, encoder, running = sort_options(options, *CHECK_GROUPS, Running)
     if testing.method == "schme":
         raise InputError("SChME tests nothing, so it has no false alarms to count. Choose another.")
-    if encoder.encoder and testing.method == "default":
-        raise InputError("--encoder alters no verdict of the default method. Add --method senses.")
-    measuring, method = Measuring(**vars(testing), no_quotes=True), METHODS[testing.method]
+    measuring = Measuring(**vars(testing), no_quotes=True)
     settings = Settings(reading, Division(), training, measuring, encoder)
+    method = method_of(settings)
     with workspace(running, RESULT, None) as runtime, collect_notes() as notes:
         plan, work = method.plan(settings), runtime.work
 

@@ -22,6 +22,8 @@ from senseshift.runtime.errors import InputError, collect_notes
 from senseshift.runtime.storage import SPACE
 from senseshift.runtime.workers import Workers, local_workers
 from senseshift.spaces.counts.pairs import space_from_pairs
+from senseshift.spaces.encoders.encoder import Encoder
+from senseshift.spaces.encoders.pooling import pooled_vectors
 from senseshift.spaces.space import Space
 from senseshift.spaces.training import Job, vocabulary
 
@@ -96,9 +98,6 @@ def _trained(job: Job, workers: Workers) -> Space:
 
 
 def _pooled(job: Job, pooling: Pooling, runtime: Runtime) -> Space:
-    from senseshift.spaces.encoders.encoder import Encoder
-    from senseshift.spaces.encoders.pooling import pooled_vectors
-
     encoder = Encoder(pooling, runtime.workers)
     space = job.space(
         pooled_vectors(job.part, job.word_ids, encoder, pooling, job.training.seed, runtime)

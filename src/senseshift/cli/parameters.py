@@ -47,7 +47,7 @@ PANELS = {
     "lock_free",
     "Count vectors": "design columns value_column scaling weighting smoothing shift exponent",
     "Signals and alignment": "signals landmarks neighbors",
-    "Encoder": "encoder candidates encoder_layer mark_target pooling contexts precision device",
+    "Encoder": "encoder encoder_layer mark_target pooling contexts precision device",
     "Running": "no_quotes threads scheduler",
 }
 

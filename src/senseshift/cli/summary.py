@@ -71,7 +71,6 @@ def _print_words(title: str, table: pl.DataFrame, result: Result, run: Record) -
     out.print()
     if title:
         say(title, "bold")
-    score = "encoder_score" if "encoder_score" in table.columns else "score"
     sides = ["before", "after"] if run.noun == "period" else ["on one side", "on the other"]
     ends = [f"in {name}" for name in run.names] if len(run.names) == 2 else sides
     headers, detail = [f"near it {end}" for end in ends], _near
@@ -79,9 +78,9 @@ def _print_words(title: str, table: pl.DataFrame, result: Result, run: Record) -
         headers, detail = ["sense that differs most", *ends], _grown_sense
     flags = ["flags"] * (table["flags"] != "").any()
     print_table(
-        ["#", "word", score, "changed", *headers, *flags],
+        ["#", "word", "score", "changed", *headers, *flags],
         [
-            [row["place"], row["word"], row[score], _verdict(row, run), *detail(row, result, run)]
+            [row["place"], row["word"], row["score"], _verdict(row, run), *detail(row, result, run)]
             + [row[name] for name in flags]
             for row in table.to_dicts()
         ],

@@ -21,7 +21,7 @@ VERDICT_METRICS = {
 
 def ranking_column(table: pl.DataFrame, column: str | None) -> str:
     if column is None:
-        return "encoder_score" if "encoder_score" in table.columns else "score"
+        return "score"
     numeric = [name for name, kind in table.schema.items() if kind.is_numeric()]
     if column not in numeric:
         raise InputError(f"--column cannot be {column!r}. Choose from {listing(numeric, 30)}.")

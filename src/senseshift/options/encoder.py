@@ -6,17 +6,19 @@ from typing import ClassVar
 from senseshift.options.fields import FilePath, Options, flag, option
 from senseshift.runtime.errors import InputError
 
-PRECISIONS = ("auto", "fp32", "bf16")
+ENGLISH, MULTILINGUAL = OWN_ENCODERS = "senseshift-english", "senseshift-multilingual"
+PRECISIONS = ("auto", "int8", "bf16", "fp32")
 POOLINGS = ("mean", "min", "max", "last")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pretrained(Options):
     default_depth: ClassVar[float] = 2 / 3
+    layers_averaged: ClassVar[int] = 1
 
     encoder: FilePath | None = option(
         None,
-        "A Hugging Face encoder's name or folder, such as FacebookAI/xlm-roberta-base.",
+        f"{ENGLISH}, {MULTILINGUAL}, or a Hugging Face encoder's name or folder.",
         metavar="NAME",
     )
     encoder_layer: int | None = option(
@@ -43,6 +45,7 @@ class SenseEncoder(Pretrained):
     """An encoder that reads whole passages, for `--method senses`."""
 
     default_depth: ClassVar[float] = 5 / 6  # the top layers serve the task that it was trained on
+    layers_averaged: ClassVar[int] = 3
 
 
 @dataclass(frozen=True, kw_only=True)

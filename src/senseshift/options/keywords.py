@@ -80,7 +80,6 @@ class CompareKeywords(CheckKeywords, DivisionKeywords, total=False):
     signals: str | Sequence[str | Callable[[Any], Any]] | None
     landmarks: int | WordList | None
     neighbors: int
-    candidates: int
     no_quotes: bool
     title: str | None
     period_names: str | Sequence[str] | None

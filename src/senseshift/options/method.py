@@ -6,7 +6,7 @@ from typing import Any
 
 from senseshift.options.fields import Options, WordList, option
 
-METHODS = ("default", "senses", "schme")
+METHODS = ("default", "senses", "usage", "schme")
 LEVEL = 0.05
 """The false discovery rate of every verdict."""
 USES_PER_GROUP = 6
@@ -17,7 +17,7 @@ USES_PER_GROUP = 6
 class Testing(Options):
     method: str = option(
         "default",
-        "What is measured: usage by default, or senses, with an encoder.",
+        "What is measured. The default is usage, or senses if you name an --encoder.",
         choices=METHODS,
     )
     threshold: float | None = option(
@@ -52,7 +52,4 @@ class Measuring(Testing):
         metavar="WORDS",
     )
     neighbors: int = option(10, "Neighbours that map and centroid use.", minimum=2, maximum=1000)
-    candidates: int = option(
-        100, "Without targets, how many top words an encoder sees.", minimum=1, maximum=10_000
-    )
     no_quotes: bool = option(False, "Keep no running text in the result, for licensed corpora.")

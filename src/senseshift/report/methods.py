@@ -66,7 +66,7 @@ def methods(run: Record, estimates: Mapping[str, Mapping[str, Any]]) -> tuple[st
     if encoder.encoder and not by_senses:
         parts.append(
             f"The uses of selected words were also embedded with {encoder.encoder} (layer "
-            f"{encoder.encoder_layer}), which ordered those words and took no part in the test."
+            f"{encoder.encoder_layer}), which took no part in the test."
         )
     if tagged := [found for found in estimates.values() if found["labelled"]]:
         count, random = (sum(found[key] for found in tagged) for key in ("labelled", "random"))
@@ -125,9 +125,10 @@ def _preparation(run: Record) -> list[str]:
 
 def _senses(run: Record) -> str:
     encoder, revision = run.settings.encoder, run.encoder.revision[:12] if run.encoder else ""
+    layer = "" if encoder.encoder_layer is None else f", up to layer {encoder.encoder_layer}"
     return (
         f"A sample of each word's uses, spread over documents, was embedded with {encoder.encoder} "
-        f"(revision {revision}, up to layer {encoder.encoder_layer}), and clustered into senses "
+        f"(revision {revision}{layer}), and clustered into senses "
         f"without regard to the {run.noun} (Ward 1963). Their shares have Wilson intervals with "
         "an effective number of uses (Korn and Graubard 1998). For the ranking, the encoder's "
         "votes were weighted by its skill at telling hidden words from their contexts, and words "

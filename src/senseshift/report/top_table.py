@@ -15,7 +15,7 @@ from senseshift.runtime.spreadsheets import write_csv, write_xlsx
 
 NOTEBOOK_WORDS = 10
 TITLES = {
-    **{"rank": "Rank", "word": "Word", "encoder_score": "With the encoder", "score": "Score"},
+    **{"rank": "Rank", "word": "Word", "score": "Score"},
     **{"effect": "Effect", "effect_low": "Low", "effect_high": "High", "q_value": "q"},
     **{"changed": "Changed", "flags": "Flags"},
 }

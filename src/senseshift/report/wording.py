@@ -27,7 +27,7 @@ FLAGS = {
     "few_sources": "on one side, its uses come mostly from one or two documents",
     "grammar": "its word class or inflection shifted",
 }
-FORMATS = {"score": ".3f", "encoder_score": ".3f", "effect": ".2f", "q_value": ".2g"}
+FORMATS = {"score": ".3f", "effect": ".2f", "q_value": ".2g"}
 """Each figure is rounded in one way, wherever it is shown."""
 
 
@@ -93,8 +93,6 @@ def verdict(word: Mapping[str, Any]) -> str:
         text += f" at {date(word)}" + (f", {word['shape']}ly" if word["shape"] else "")
     text += "" if word["tested"] else " (untested)"
     text += f". Rank {word['rank']:,}, score {figure(word, 'score')}"
-    if word.get("encoder_score") is not None:
-        text += f", with the encoder {figure(word, 'encoder_score')}"
     if word["tested"]:
         text += f"; {effect(word)}, p = {word['p_value']:.2g}, q = {figure(word, 'q_value')}"
     if word["tested"] and not word["changed"] and word["q_value"] <= LEVEL:

@@ -2,19 +2,15 @@
 
 import io
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from senseshift.analysis.evidence.contexts import COLLOCATE_USES, REACH, period_collocates
-from senseshift.analysis.evidence.encoder_vote import EncoderVote, chosen_words, encoder_vote
 from senseshift.analysis.evidence.sampling import keep_uses
 from senseshift.analysis.inputs.periods import Periods
 from senseshift.analysis.methods.interface import Measured
-from senseshift.analysis.results.background import labelled
 from senseshift.analysis.results.findings import QUOTE_COLUMNS, Evidence, featured_words
-from senseshift.analysis.results.senses import sense_table
 from senseshift.analysis.senses.finding import SensedUses, calibrated, with_senses
 from senseshift.analysis.uses.sampled import spread_sample
 from senseshift.analysis.uses.units import document_units
@@ -31,25 +27,20 @@ from senseshift.options.settings import Settings
 from senseshift.runtime.checkpoints import Runtime
 from senseshift.spaces.space import Space
 
-if TYPE_CHECKING:
-    from senseshift.spaces.encoders.encoder import Encoder
-
 BACKGROUND_WORDS, KEPT_CELL = 300, 500
 
 
 def gather(
-    periods: Periods, measured: Measured, table: pl.DataFrame, encoder: "Encoder | None",
-    runtime: Runtime,
-) -> tuple[Evidence | None, EncoderVote]:  # fmt: skip
-    """The evidence, and the vote of an encoder that the method left unused. Vectors have none."""
+    periods: Periods, measured: Measured, table: pl.DataFrame, runtime: Runtime
+) -> Evidence | None:
+    """A comparison of vectors has none."""
     if not (parts := periods.parts):
-        return None, EncoderVote()
+        return None
     settings, labels = measured.settings, [period.label for period in periods.each]
     if (pooled := measured.pooled) is None:
         merged = merge(measured.spaces)
         pooled = replace(merged, matrix=standardize(merged.matrix))
-    chosen = chosen_words(table, settings) if encoder and not measured.senses else []
-    words = _words(table, featured_words(table, settings, len(parts)) + chosen, pooled)
+    words = _words(table, featured_words(table, settings, len(parts)), pooled)
     units, workers = document_units(parts), runtime.workers
     contexts = find_uses(
         parts, words["word"].to_list(), units, pooled, REACH, COLLOCATE_USES, runtime
@@ -62,21 +53,12 @@ def gather(
     ]
     uses, sample = pl.concat(some.uses for some in kept), pl.concat(some.sample for some in kept)
     senses = pl.concat(some.senses for some in kept)
-    vote, seen = EncoderVote(), pl.col("word").is_in(chosen)
-    if encoder and chosen:
-        vote = encoder_vote(table, chosen, uses, labels, encoder, runtime)
-        uses = uses.update(vote.senses.lazy(), ["word", "use"])
-        anew = sense_table(labelled(uses.filter(seen).collect()), labels, *contexts.vocabulary)
-        senses = pl.concat([senses.filter(~seen), anew])
-        sample = pl.concat(
-            [sample.filter(~seen), uses.filter(seen).select(*sample.collect_schema())]
-        )
 
     documents = _documents(parts[0].corpus, pl.concat([uses, sample], how="diagonal"), settings)
     if settings.method.no_quotes:  # the places of many words would spell the text out
         uses, sample = uses.drop(*QUOTE_COLUMNS, "offset"), sample.drop("offset")
     senses = table.select("word").join(senses, "word", maintain_order="left_right")
-    return Evidence(_packed(uses), _packed(sample), senses, collocates, documents, pooled), vote
+    return Evidence(_packed(uses), _packed(sample), senses, collocates, documents, pooled)
 
 
 def _documents(corpus: Corpus, uses: pl.LazyFrame, settings: Settings) -> pl.DataFrame:

@@ -9,7 +9,6 @@ from senseshift.analysis.results.table import RESERVED_COLUMNS
 from senseshift.change.signals import Signal
 from senseshift.corpus.formats.wordlists import read_words
 from senseshift.corpus.phrases.listing import with_phrases
-from senseshift.options.method import Measuring
 from senseshift.options.reading import Reading
 from senseshift.options.settings import Settings
 from senseshift.options.training import Training
@@ -43,10 +42,12 @@ def make_plan(settings: Settings, built_in: Collection[str], **defaults: Any) ->
         raise InputError("Periods are compared by the words near each word: leave out --design.")
     if settings.training.model == "transformer":
         raise InputError("To compare with a transformer, give --encoder and leave out --model.")
-    if options.candidates != Measuring.candidates and not settings.encoder.encoder:
-        raise InputError("--candidates has an effect only with --encoder.")
     if options.only_targets and options.targets is None:
         raise InputError("--only-targets needs the words, as in --targets words.txt.")
+    if settings.encoder.encoder and options.method in ("usage", "schme"):
+        raise InputError(
+            f"--method {options.method} has no use for an encoder. Leave out one of the two."
+        )
     settings.encoder.refuse_unused()
     settings.training.note_unused()
     targets = [] if options.targets is None else read_words(options.targets, reading)

@@ -8,7 +8,7 @@ import polars as pl
 
 from senseshift.analysis.inputs.periods import Periods
 from senseshift.analysis.inputs.plan import Plan
-from senseshift.analysis.results.record import Subjects, Verdict
+from senseshift.analysis.results.record import EncoderFacts, Subjects, Verdict
 from senseshift.analysis.senses.finding import SensedUses
 from senseshift.corpus.occurrences import Units
 from senseshift.options.settings import Settings
@@ -35,7 +35,7 @@ class Measured:
     """Those of the test, which the senses' intervals then respect too."""
     senses: SensedUses | None = None
     """From a method that finds them itself, with the encoder of its settings."""
-    familiarity: float | None = None
+    encoder: EncoderFacts | None = None
     trajectories: "Trajectories | None" = None
 
 

@@ -29,9 +29,9 @@ VOTERS, THRESHOLD = "cos,map,freq", 0.75
 def plan(settings: Settings) -> Plan:
     options = settings.method
     if isinstance(settings.division, Timeline):
-        raise InputError("SChME compares two periods. Use compare, or --method default.")
+        raise InputError("SChME compares two periods. Use compare, or --method usage.")
     if options.unit or options.stratify or options.seeds:
-        raise InputError("--unit, --stratify and --seeds belong to --method default, not to SChME.")
+        raise InputError("--unit, --stratify and --seeds are not for SChME. Leave them out.")
     if (options.threshold or 0) > 1:
         raise InputError(f"SChME's --threshold is a vote from 0 to 1, not {options.threshold:g}.")
     return make_plan(settings, SIGNALS, signals=VOTERS, landmarks="all", threshold=THRESHOLD)

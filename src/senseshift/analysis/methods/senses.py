@@ -8,6 +8,7 @@ from senseshift.analysis.inputs.periods import Periods
 from senseshift.analysis.inputs.plan import Plan, make_plan
 from senseshift.analysis.methods.interface import Measured, Trajectories
 from senseshift.analysis.methods.scanning import design_of, scan_usage
+from senseshift.analysis.results.record import EncoderFacts
 from senseshift.analysis.results.table import by_word
 from senseshift.analysis.senses.encoding import encode_uses
 from senseshift.analysis.senses.familiarity import familiarity
@@ -23,29 +24,22 @@ from senseshift.change.inference.effects import noise_level
 from senseshift.change.senses.clustering import MOST_SENSES
 from senseshift.change.signals import SIGNALS
 from senseshift.change.votes import benefit_of_doubt, smooth_vote, soft_vote
-from senseshift.options.encoder import SenseEncoder
-from senseshift.options.method import Measuring
+from senseshift.options.encoder import ENGLISH, MULTILINGUAL, SenseEncoder
 from senseshift.options.settings import Settings
 from senseshift.runtime.arrays import Floats
 from senseshift.runtime.checkpoints import Runtime
 from senseshift.runtime.errors import InputError
+from senseshift.spaces.encoders.encoder import Encoder
 
-ENCODERS = {"en": "google-bert/bert-base-uncased"}
-MULTILINGUAL = "FacebookAI/xlm-roberta-base"
 ENCODER_SIGNALS = ("effect", "encoder_matched", "encoder_pairwise")
 OWN_SIGNALS = ("cos", "usage")
 RISK = "A marked word's senses did shift, but a sense can gain just because its subject did."
 
 
 def plan(settings: Settings) -> Plan:
-    if settings.encoder.mark_target or settings.method.candidates != Measuring.candidates:
-        raise InputError(
-            "--method senses reads each passage once for all its words: leave out --mark-target "
-            "and --candidates. To read only some words, give --targets and --only-targets."
-        )
     if settings.encoder.encoder_layer == 0:
         raise InputError("Layer 0 does not see a word's context. Give a higher --encoder-layer.")
-    best = ENCODERS.get(settings.reading.language_code, MULTILINGUAL)
+    best = ENGLISH if settings.reading.language_code == "en" else MULTILINGUAL
     encoder = SenseEncoder(**vars(settings.encoder)).with_defaults(encoder=best)
     voters = (*ENCODER_SIGNALS, *OWN_SIGNALS)
     defaults = {"signals": voters, "landmarks": "stable", "threshold": 2.0}
@@ -57,8 +51,6 @@ def plan(settings: Settings) -> Plan:
 
 
 def measure(periods: Periods, plan: Plan, runtime: Runtime) -> Measured:
-    from senseshift.spaces.encoders.encoder import Encoder
-
     parts, settings, workers = periods.parts, plan.settings, runtime.workers
     design, encoder = design_of(periods, plan), Encoder(settings.encoder, workers)
     roles, seed = with_few_references(design.roles, parts), design.training.seed
@@ -94,20 +86,21 @@ def measure(periods: Periods, plan: Plan, runtime: Runtime) -> Measured:
     score = _weighed(voted.votes, skill) * doubt
     columns = {**voted.values, **figures, "senses": uses.sense_counts}
     noise = noise_level(scan.tests.moments, scan.tests.deviation)
+    settled = plan.settled(design.training, signals=list(voted.votes), seeds=design.seeds)
     return Measured(
         scores=by_word(roles.words, score=score, changed=changed, **columns),
         votes=by_word(roles.words, **voted.votes, noise=noise),
         spaces=scan.aligned,
         landmark_count=scan.landmark_count,
         verdict=verdict,
-        settings=plan.settled(design.training, signals=list(voted.votes), seeds=design.seeds),
+        settings=replace(settled, encoder=encoder.settled),
         subjects=compare_subjects(scan.uses, settings, seed, RISK),
         drift=scan.drift,
         epochs=scan.epochs,
         pooled=scan.pooled,
         units=design.units,
         senses=uses,
-        familiarity=skill,
+        encoder=EncoderFacts(encoder.revision, skill),
         trajectories=Trajectories(tests.cuts, tests.ranges, tests.gradual, *tests.trajectories[1:]),
     )
 

@@ -101,11 +101,8 @@ class Findings:
 
 
 def ranked(table: pl.DataFrame) -> pl.DataFrame:
-    """The scored words as a reader is shown them: any that an encoder saw first, in its order."""
-    scored = table.filter(pl.col("status") == "scored")
-    if "encoder_score" not in table.columns:
-        return scored
-    return scored.sort("encoder_score", descending=True, nulls_last=True, maintain_order=True)
+    """The scored words, most changed first."""
+    return table.filter(status="scored")
 
 
 def unflagged(table: pl.DataFrame, targets: Sequence[str] = ()) -> pl.DataFrame:

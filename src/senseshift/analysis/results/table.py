@@ -16,7 +16,7 @@ LEADING_COLUMNS = ("word", "rank", "score", "changed", "status", "tested")
 TEST_COLUMNS = ("p_value", "q_value", "effect", "effect_low", "effect_high")
 RESERVED_COLUMNS = (
     *LEADING_COLUMNS,
-    *("count_1", "count_2", "documents_1", "documents_2", "encoder_score", "noise", "flags"),
+    *("count_1", "count_2", "documents_1", "documents_2", "noise", "flags"),
     *CONTEXTUAL,
     *("change_point", "change_period", "shape", "cut", "control_effect", "control_percentile"),
     *("change_point_low", "change_point_high", "change_period_low", "change_period_high"),
@@ -26,11 +26,6 @@ RESERVED_COLUMNS = (
 
 def by_word(words: Sequence[str], /, **columns: NDArray[Any]) -> pl.DataFrame:
     return pl.DataFrame({"word": words, **columns}).fill_nan(None)
-
-
-def beside(table: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:
-    """The table with the further columns that some of its words have."""
-    return table.join(more, "word", "left", maintain_order="left") if more.width else table
 
 
 def cut_of(row: Mapping[str, Any], labels: Sequence[str]) -> int:

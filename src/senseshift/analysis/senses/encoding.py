@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,9 +13,7 @@ from senseshift.options.reading import Reading
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.checkpoints import Arrays, Checkpoint, Runtime, Step, run_steps
 from senseshift.runtime.workers import Advance
-
-if TYPE_CHECKING:
-    from senseshift.spaces.encoders.encoder import Encoder
+from senseshift.spaces.encoders.encoder import Encoder
 
 BLOCK_TOKENS = 30_000
 
@@ -41,7 +38,7 @@ class EncodedUses:
 
 
 def encode_uses(
-    uses: SampledUses, groups: Sequence[Ints], encoder: "Encoder", reading: Reading,
+    uses: SampledUses, groups: Sequence[Ints], encoder: Encoder, reading: Reading,
     runtime: Runtime,
 ) -> EncodedUses:  # fmt: skip
     """Each group of words has blocks of its own, so that a new word in one spares the others."""
@@ -56,10 +53,9 @@ def encode_uses(
             places[rows[block], 0], places[rows[block], 1] = len(steps), np.arange(len(block))
             work = partial(_encode, corpus, divided, positions[block], tokens, encoder, reading)
             steps.append(Step(start.then("encoded", positions[block]), work, tokens))
-    with encoder.workers(runtime.workers) as workers:
-        if not all(step.checkpoint.done for step in steps):
-            encoder.load(workers)
-        blocks = run_steps("Encoding passages", steps, workers)
+    if not all(step.checkpoint.done for step in steps):
+        encoder.load(runtime.workers)
+    blocks = run_steps("Encoding passages", steps, runtime.workers)
     (index := start.then("index", uses.stored, *groups)).keep(lambda: {"places": places})
     return EncodedUses(blocks, index)
 
@@ -76,7 +72,7 @@ def _blocks(passages: Ints, starts: Ints) -> list[tuple[Ints, int]]:
 
 
 def _encode(
-    corpus: Corpus, divided: Checkpoint, positions: Ints, tokens: int, encoder: "Encoder",
+    corpus: Corpus, divided: Checkpoint, positions: Ints, tokens: int, encoder: Encoder,
     reading: Reading, advance: Advance,
 ) -> Arrays:  # fmt: skip
     passages = read_passages(corpus, divided["starts"], positions, reading)

@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,15 +15,13 @@ from senseshift.runtime.checkpoints import Arrays, Runtime, Step, run_steps
 from senseshift.runtime.errors import note
 from senseshift.runtime.workers import Advance
 from senseshift.spaces.algebra.nearest import unit_rows
-
-if TYPE_CHECKING:
-    from senseshift.spaces.encoders.encoder import Encoder
+from senseshift.spaces.encoders.encoder import Encoder
 
 UNFAMILIAR, FEWEST_WORDS = 0.35, 20
 
 
 def familiarity(
-    uses: SampledUses, vectors: EncodedUses, words: Ints, encoder: "Encoder", reading: Reading,
+    uses: SampledUses, vectors: EncodedUses, words: Ints, encoder: Encoder, reading: Reading,
     runtime: Runtime,
 ) -> float | None:  # fmt: skip
     """The first and the last use of each word are hidden, and set against every word's mean use.
@@ -38,8 +35,7 @@ def familiarity(
         positions = uses.occurrences.table[rows, 0]
         work = partial(_hidden, uses, positions, encoder, reading)
         steps.append(Step(vectors.stored.then("hidden", positions), work, len(words)))
-    with encoder.workers(runtime.workers) as workers:
-        done = run_steps("Trying the encoder", steps, workers)
+    done = run_steps("Trying the encoder", steps, runtime.workers)
     means = [rows[1:-1].mean(axis=0) for rows, *_ in each_word(uses, vectors, words)]
     centres, found = _standard(np.array(means)), 0.0
     for way in zip(*(step["vectors"] for step in done), strict=True):
@@ -63,7 +59,7 @@ def _standard(rows: Floats) -> Floats:
 
 
 def _hidden(
-    uses: SampledUses, positions: Ints, encoder: "Encoder", reading: Reading, advance: Advance
+    uses: SampledUses, positions: Ints, encoder: Encoder, reading: Reading, advance: Advance
 ) -> Arrays:
     """The vector of each stand-in for the word, and that of the passage without it.
 
@@ -72,7 +68,7 @@ def _hidden(
     found = read_passages(uses.corpus, passage_starts(uses.corpus), positions, reading)
     places = zip(found.holders, found.spans, strict=True)
     sides = [(found.texts[at][:start], found.texts[at][end:]) for at, (start, end) in places]
-    texts, spans, ways = [], [], (*encoder.stand_ins, "")
+    texts, spans, ways = [], [], (*encoder.model.stand_ins, "")
     for word, (before, after) in product(ways, sides):
         texts.append(before + word + after)
         spans.append((len(before), len(before + word)) if word else (0, len(texts[-1])))

@@ -31,7 +31,6 @@ function startList() {
   fields = [
     { name: "rank", title: "Rank", show: whole },
     { name: "word", title: "Word", values: data.words },
-    { name: "encoder_score", title: "Encoder", show: (value) => value.toFixed(3), descending: true },
     { name: "score", title: "Score", show: (value) => value.toFixed(3), descending: true },
     { name: "changed", title: data.tested ? "Changed" : "Marked", values: columns.rank?.map((_, row) => order(row)), descending: true },
     { name: "effect", title: "Effect", show: (value) => value.toFixed(2), descending: true },

@@ -37,8 +37,9 @@ def pooled_vectors(
         else:
             compute = partial(_in_context, part.corpus, uses, rows, seed, encoder, options)
         steps.append(Step(start.then("encoded", first), compute, len(rows)))
-    with encoder.workers(runtime.workers) as encoding:
-        return np.concatenate([done["vectors"] for done in run_steps("Encoding", steps, encoding)])
+    return np.concatenate(
+        [done["vectors"] for done in run_steps("Encoding", steps, runtime.workers)]
+    )
 
 
 def _sampled(

@@ -1,22 +1,21 @@
 """The vectors that a classifier reads uses by: the run's encoder's, or else their contexts'."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from itertools import chain
 
 import numpy as np
 
-from senseshift.analysis.evidence.encoder_vote import open_encoder
 from senseshift.analysis.results.findings import Findings
 from senseshift.options.encoder import Pretrained
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.errors import InputError, note
-from senseshift.runtime.workers import ignore
+from senseshift.runtime.workers import ignore, local_workers
+from senseshift.spaces.encoders.encoder import Encoder
 from senseshift.study.proposals import context_vectors
 from senseshift.study.texts.interface import Uses
 from senseshift.study.texts.places import Places
 
-if TYPE_CHECKING:
-    from senseshift.spaces.encoders.encoder import Encoder
+BLOCK_USES = 500
 
 
 class Reader:
@@ -39,11 +38,14 @@ class Reader:
             self._encoded.clear()
         quotes = uses.quotes(rows).rows()
         new = [quote for quote in dict.fromkeys(quotes) if quote not in self._encoded]
-        self._encoded.update(zip(new, self._encoder.embed(new, "mean", ignore), strict=True))
+        blocks = [new[first : first + BLOCK_USES] for first in range(0, len(new), BLOCK_USES)]
+        with local_workers() as workers:
+            found = workers.run(partial(self._encoder.embed, b, "mean", ignore) for b in blocks)
+            self._encoded.update(zip(new, chain.from_iterable(found), strict=True))
         return np.array([self._encoded[quote] for quote in quotes])
 
     @cached_property
-    def _encoder(self) -> "Encoder | None":
+    def _encoder(self) -> Encoder | None:
         """The device and the arithmetic are this machine's, whatever the run's were."""
         used = self.findings.record.settings.encoder
         if used.encoder is None:
@@ -51,7 +53,9 @@ class Reader:
         name, layer = self.places.get("encoder", used.encoder), used.encoder_layer
         try:
             options = Pretrained(encoder=name, encoder_layer=layer, mark_target=used.mark_target)
-            return open_encoder(options)
+            encoder = Encoder(options)
+            _ = encoder.model
+            return encoder
         except InputError as error:
             note(f"{error} Until then, tags are spread by the words around each use.")
             return None

@@ -1,4 +1,4 @@
-"""The default method: signals vote on the size of a change, and a test says how sure it is."""
+"""`--method usage`: signals vote on the size of a change, and a test says how sure it is."""
 
 from collections import Counter
 from collections.abc import Sequence

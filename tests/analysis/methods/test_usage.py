@@ -169,7 +169,7 @@ def test_too_few_documents_get_a_warning():
     assert any("under 0.029" in warning for warning in compare(*sources).run["warnings"])
 
 
-@pytest.mark.parametrize("method", ["default", "schme"])
+@pytest.mark.parametrize("method", ["usage", "schme"])
 def test_a_space_against_itself_marks_nothing(result, method):
     found = senseshift.compare(result.spaces[0], result.spaces[0], method=method)
     assert changed(found) == []

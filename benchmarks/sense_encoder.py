@@ -1,0 +1,194 @@
+"""senseshift's own encoders: their vectors against people's judgements, and their speed."""
+
+import logging
+import subprocess
+import sys
+import time
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import judged_uses
+import numpy as np
+import polars as pl
+from common import WIKIPEDIA, encoded, run_parts, sgemm_rate, table, timed
+from judged_uses import by_word, vectors_of
+from scipy.stats import spearmanr
+from sense_tags import masc_classes
+from sklearn.metrics import adjusted_rand_score, roc_auc_score
+
+from senseshift.change.contextual import matched, means, pairwise
+from senseshift.change.senses.calibration import calibrate, without_forms
+from senseshift.change.senses.clustering import find_senses
+from senseshift.corpus.passages import passage_starts, read_passages
+from senseshift.options.encoder import ENGLISH, MULTILINGUAL, OWN_ENCODERS, Pretrained, SenseEncoder
+from senseshift.options.reading import Reading
+from senseshift.runtime.workers import ignore
+from senseshift.spaces.algebra.nearest import unit_rows
+from senseshift.spaces.encoders.encoder import Encoder
+
+BERT, XLM_R = "google-bert/bert-base-uncased", "FacebookAI/xlm-roberta-base"
+HEADERS = ["Set", "Words", "Pairwise", "Matched", "Means", "ARI"]
+HALVES = {"tuning half": slice(0, None, 2), "other half": slice(1, None, 2), "all": slice(None)}
+MULTIPLICATIONS = {ENGLISH: 6 * 12 * 384**2, MULTILINGUAL: 8 * 12 * 768**2, BERT: 10 * 12 * 768**2}
+"""For each piece: a layer's matrices hold twelve times the square of its width."""
+
+
+def opened(name, **options):
+    return Encoder(SenseEncoder(encoder=name, device="cpu", **options))
+
+
+def rows_for(name, uses, graded, vectors, clustered=None):
+    """The distances are between unit vectors. Senses are found as a run finds them."""
+    words = by_word(uses, unit_rows(vectors))
+    calibration = calibrate([(rows, np.zeros(len(rows), int)) for *_, rows in words], 1)
+    figures = []
+    for word, own, rows in words:
+        later, tagged, index = own["later"].to_numpy(), own["sense"].is_not_null(), None
+        if tagged.any() and word in (clustered or graded):
+            level = without_forms(calibration.units(rows), own["form"].hash().to_numpy())
+            found = find_senses(
+                level, own["document"].to_numpy(writable=True), calibration.distinct
+            )
+            index = adjusted_rand_score(own["sense"].filter(tagged), found.labels[tagged])
+        distances = (d(rows[~later], rows[later]) for d in (pairwise, matched, means))
+        figures.append([graded[word], *distances, index])
+    for half, some in HALVES.items():
+        gold, *distances, indices = zip(*figures[some], strict=True)
+        correlations = (spearmanr(gold, distance).statistic for distance in distances)
+        yield [name, half, *correlations, pl.Series(indices, dtype=float).mean()]
+
+
+def planted_auc(uses, vectors, encoder, side=15):
+    """Random halves of each word's uses; then half of one half get another word's contexts."""
+    random, words = np.random.default_rng(1), by_word(uses, unit_rows(vectors))
+    donors = np.roll(order := random.permutation(len(words)), 1)[np.argsort(order)]
+    plants = [
+        words[donor][1].head(side // 2).with_columns(word=pl.lit(word), form=pl.lit(word))
+        for (word, *_), donor in zip(words, donors, strict=True)
+    ]
+    planted = np.split(unit_rows(vectors_of(pl.concat(plants), encoder)), len(words))
+    distances = []
+    for (*_, rows), new in zip(words, planted, strict=True):
+        before, after = np.split(random.permutation(rows)[: 2 * side], 2)
+        distances += [means(before, after), means(before, np.vstack([new, after[len(new) :]]))]
+    return roc_auc_score([0, 1] * len(words), distances)
+
+
+def english(data):
+    encoder, (uses, graded) = opened(ENGLISH), judged_uses.masc(data)
+    vectors = vectors_of(uses, encoder)
+    rows = list(rows_for("MASC", uses, graded, vectors, masc_classes(data)[0]))
+    auc = planted_auc(uses, vectors, encoder)
+    uses, graded = judged_uses.usage_graphs(data, "english")
+    rows += rows_for("DWUG EN", uses, graded, vectors_of(uses, encoder))
+    table(f"{ENGLISH}; planted AUC {auc:.3f}", HEADERS, rows)
+
+
+def multilingual(data):
+    encoder, rows = opened(MULTILINGUAL), []
+    sets = {
+        "DWUG DE": partial(judged_uses.usage_graphs, language="german"),
+        "Swedish": judged_uses.swedish,
+    }
+    for name, read in sets.items():
+        uses, graded = read(data)
+        rows += rows_for(name, uses, graded, vectors_of(uses, encoder))
+    table(MULTILINGUAL, HEADERS, rows)
+
+
+def plain(data):
+    """XLM-R's eighth layer on the Swedish sample, standardised in each period."""
+    uses, graded = judged_uses.swedish(data)
+    vectors = vectors_of(uses, Encoder(Pretrained(encoder=XLM_R, encoder_layer=8, device="cpu")))
+    for side in (later := uses["later"].to_numpy(), ~later):
+        vectors[side] = (vectors[side] - vectors[side].mean(axis=0)) / vectors[side].std(axis=0)
+    table(XLM_R, HEADERS, rows_for("Swedish", uses, graded, vectors))
+
+
+def speed(data):
+    """On one core, by CPU time. The encoders take turns, so that all meet the same machine."""
+    with encoded(data / WIKIPEDIA) as corpus:
+        starts = passage_starts(corpus)
+        # As in a run, a block holds passages of like length, and most of their words are wanted.
+        order = np.argsort(np.diff(starts)[:20_000], kind="stable")
+        chosen = (order[first : first + 150] for first in range(2000, 20_000, 4000))
+        tokens = (np.concatenate([np.arange(*starts[n : n + 2]) for n in some]) for some in chosen)
+        blocks = [read_passages(corpus, starts, positions[::2], Reading()) for positions in tokens]
+    runs = [(BERT, "auto"), (ENGLISH, "int8"), (ENGLISH, "fp32"), (MULTILINGUAL, "int8")]
+    encoders = [opened(name, precision=precision) for name, precision in runs]
+    seconds = np.array(
+        [
+            [timed(e.embed_passages, block, ignore, clock=time.process_time)[1] for e in encoders]
+            for block in [blocks[0], *blocks]
+        ]
+    )[1:].sum(axis=0)
+    rows, peaks = [], {"fp32": sgemm_rate(), "int8": int8_rate()}
+    for (name, _), encoder, spent in zip(runs, encoders, seconds, strict=True):
+        texts, precision = [text for b in blocks for text in b.texts], encoder.settled.precision
+        pieces = sum(map(len, encoder.model.tokenizer.encode_batch(texts))) / spent
+        rate = 2 * MULTIPLICATIONS[name] * pieces / 1e9
+        own = rate / peaks[precision] if precision in peaks else None
+        rows.append([name, precision, pieces, seconds[0] / spent, rate / peaks["fp32"], own])
+    headers = ["Encoder", "Precision", "Pieces/s", "Ratio", "Of sgemm's rate", "Of its own peak"]
+    table("Speed; peaks of {fp32:.0f} and {int8:.0f} G/s".format(**peaks), headers, rows)
+
+
+def int8_rate():
+    """The best of several large int8 products in ONNX Runtime, in 10⁹ operations a second."""
+    from onnx import TensorProto, helper, numpy_helper
+    from onnxruntime import InferenceSession, SessionOptions
+
+    kinds = {"a": TensorProto.UINT8, "c": TensorProto.INT32}
+    ends = ([helper.make_tensor_value_info(name, kind, None)] for name, kind in kinds.items())
+    node = helper.make_node("MatMulInteger", ["a", "b"], ["c"])
+    weights = numpy_helper.from_array(np.ones((1536, 1536), np.int8), "b")
+    graph = helper.make_graph([node], "product", *ends, [weights])
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=8)
+    (options := SessionOptions()).intra_op_num_threads = 1
+    session = InferenceSession(model.SerializeToString(), options)
+    given = {"a": np.ones((512, 1536), np.uint8)}
+    runs = [timed(session.run, None, given, clock=time.process_time)[1] for _ in range(50)]
+    return 2 * 512 * 1536**2 / min(runs) / 1e9
+
+
+_EMULATED = """
+import sys, numpy, onnxruntime
+session = onnxruntime.InferenceSession(sys.argv[1] + "/graph.onnx")
+given = dict(numpy.load(sys.argv[1] + "/given.npz"))
+numpy.save(sys.argv[1] + "/vectors", session.run(None, given)[0])
+"""
+
+
+def rounding(data):
+    """int8 beside fp32: here, and on CPUs without VNNI as `qemu-x86_64` emulates them."""
+    uses, rows = judged_uses.usage_graphs(data, "english", 2)[0], []
+    for name in OWN_ENCODERS:
+        rounded, exact = opened(name), opened(name, precision="fp32")
+        cosines = _cosines(vectors_of(uses, rounded), vectors_of(uses, exact))
+        rows.append(
+            [name, "This one", len(cosines), f"{cosines.mean():.4f}", f"{cosines.min():.4f}"]
+        )
+        ids = np.array([exact.model.tokenizer.encode(uses["after"][:9].str.join()[0]).ids[:32]])
+        for cpu in ("Haswell", "Nehalem"):
+            cosines = _cosines(_emulated(cpu, rounded.model, ids), exact.model.vectors(ids)[0])
+            rows.append([name, cpu, len(cosines), f"{cosines.mean():.4f}", f"{cosines.min():.4f}"])
+    table("Cosine of int8 with fp32", ["Encoder", "CPU", "Vectors", "Mean", "Lowest"], rows)
+
+
+def _emulated(cpu, model, ids):
+    with TemporaryDirectory() as folder:
+        Path(folder, "graph.onnx").write_bytes(model._session._model_bytes)
+        np.savez(Path(folder, "given"), embedded=model.embedded(ids))
+        command = ["qemu-x86_64", "-cpu", cpu, sys.executable, "-c", _EMULATED, folder]
+        subprocess.run(command, check=True, capture_output=True)
+        return np.load(Path(folder, "vectors.npy"))[0]
+
+
+def _cosines(one, other):
+    return (unit_rows(one) * unit_rows(other)).sum(axis=1)
+
+
+if __name__ == "__main__":
+    logging.disable()
+    run_parts(__doc__, english, multilingual, plain, speed, rounding)
