@@ -19,10 +19,10 @@ import numpy as np
 from llvmlite.binding import get_host_cpu_name
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from senseshift.analysis.inputs.periods import periods_of
-from senseshift.analysis.inputs.repeats import without_repeats
-from senseshift.analysis.methods.known import method_of
-from senseshift.corpus.encoding import encode
+from senseshift.corpus.build import build_corpus
+from senseshift.methods.inputs.periods import periods_of
+from senseshift.methods.inputs.repeats import without_repeats
+from senseshift.methods.known import method_of
 from senseshift.options.fields import sort_options
 from senseshift.options.reading import Reading
 from senseshift.options.settings import GROUPS, Settings
@@ -115,7 +115,7 @@ def semeval(data, language):
 def encoded(*sources, **options):
     with TemporaryDirectory() as folder:
         with local_workers() as workers:
-            corpus = encode(sources, Path(folder), Reading(**options), workers)
+            corpus = build_corpus(sources, Path(folder), Reading(**options), workers)
         yield corpus
 
 

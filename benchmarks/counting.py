@@ -12,8 +12,8 @@ from scipy import sparse
 import senseshift
 from senseshift.corpus.encoded import Part
 from senseshift.runtime.workers import ignore
-from senseshift.spaces.counts.counting import count_windows
-from senseshift.spaces.training import vocabulary
+from senseshift.spaces.counts.cooccurrence import count_windows
+from senseshift.spaces.jobs import vocabulary
 
 WINDOW = 10
 

@@ -12,7 +12,7 @@ import polars as pl
 from common import WIKIPEDIA, process, run_parts, table
 
 import senseshift
-from senseshift.cli.comparing import DEMO_PERIODS, addresses
+from senseshift.cli.compare import DEMO_PERIODS, addresses
 
 SAMPLE, SEED = 20, 2
 JUDGED = Path(__file__).with_name("flags-judged.tsv")

@@ -14,23 +14,25 @@ import numpy as np
 from common import WIKIPEDIA, encoded, run_parts, table
 from scipy.optimize import brentq
 
-from senseshift.analysis.uses.units import document_units
-from senseshift.analysis.uses.use_vectors import find_uses, measure_drift
-from senseshift.analysis.vectors.models import train_averaged
-from senseshift.change.inference.dating import cut_range
-from senseshift.change.inference.drift import without_drift
-from senseshift.change.inference.effects import SHORTEST, effects, lengthened, moments, p_above
-from senseshift.change.inference.permutation import permute
-from senseshift.change.inference.samples import Sample
-from senseshift.change.inference.significance import ENOUGH, p_values, q_values
-from senseshift.change.inference.verdict import marked
+from senseshift.embed.contexts import context_vectors
 from senseshift.evaluation.simulation import split_at_random
+from senseshift.methods.spaces.models import train_averaged
+from senseshift.methods.steps.contexts import measure_drift
 from senseshift.options.method import LEVEL
 from senseshift.options.reading import Reading
 from senseshift.options.training import Training
 from senseshift.runtime.checkpoints import Runtime
 from senseshift.runtime.workers import local_workers
-from senseshift.spaces.training import Job, vocabulary
+from senseshift.spaces.jobs import Job, vocabulary
+from senseshift.stats.change_points import cut_range
+from senseshift.stats.drift import without_drift
+from senseshift.stats.effects import SHORTEST, effects, lengthened, moments, p_above
+from senseshift.stats.permutation import permute
+from senseshift.stats.samples import Sample
+from senseshift.stats.significance import ENOUGH, p_values, q_values
+from senseshift.stats.verdict import marked
+from senseshift.uses.sampler import sample_uses
+from senseshift.uses.units import plain_units
 
 SIZES = ((4, 4), (10, 10), (30, 30), (100, 100), (100, 10), (500, 500))
 SHARES = (0, 0.25, 0.5, 1)
@@ -49,11 +51,11 @@ def populations(data):
         job = Job(whole, vocabulary(whole, 10), Training(dim=112, epochs=3), Reading())
         (pooled,) = train_averaged([(job, 1)], runtime)
         parts = split_at_random(corpus, (1, 1), random)
-        uses = find_uses(
-            parts, pooled.words[:3000], document_units(parts), pooled, 10, 2000, runtime
-        )
-        drift = measure_drift(uses, np.arange(3000), workers)
-        words = [without_drift(uses.sample(w), drift) for w in random.permutation(3000)[:600]]
+        uses = sample_uses(parts, pooled.words[:3000], plain_units(parts), 2000, 1, runtime)
+        contexts = context_vectors(parts, pooled, 10, runtime)
+        drift = measure_drift(uses, contexts, np.arange(3000), workers)
+        chosen = random.permutation(3000)[:600]
+        words = [without_drift(contexts.sample(uses, word), drift) for word in chosen]
     centres = np.array([np.average(w.means, axis=0, weights=w.weights) for w in words])
     floor = SHORTEST * np.median(2 * np.square(centres).sum(axis=1))
     return list(zip(words[::2], words[1::2], strict=True)), floor

@@ -93,7 +93,7 @@ def vectors_of(uses, encoder):
     starts, lengths = (uses[part].str.len_chars().to_numpy() for part in ("before", "form"))
     spans = np.column_stack([starts, starts + lengths]).astype(np.int64)
     holders = np.array([numbers[text] for text in texts])
-    return encoder.embed_passages(Passages(list(numbers), holders, spans, holders), ignore)
+    return encoder.embed(Passages(list(numbers), holders, spans, holders), ignore)
 
 
 def by_word(uses, vectors):

@@ -1,4 +1,4 @@
-"""The default method: ranking, false alarms, planted changes and repeatability."""
+"""`--method usage`: ranking, false alarms, planted changes and repeatability."""
 
 import logging
 from contextlib import ExitStack
@@ -17,20 +17,20 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import average_precision_score
 from sklearn.preprocessing import normalize
 
-from senseshift.analysis.uses.use_vectors import measure_drift
-from senseshift.cli.comparing import DEMO_PERIODS, addresses
+from senseshift.cli.compare import DEMO_PERIODS, addresses
 from senseshift.corpus.encoded import Part
 from senseshift.corpus.periods import divide
 from senseshift.evaluation.gold import read_gold
 from senseshift.evaluation.metrics import spearman
 from senseshift.evaluation.simulation import Plant, plant, split_at_random
+from senseshift.methods.steps.contexts import measure_drift
 from senseshift.options.reading import Division, Reading
 
 SEEDS = (1, 2, 3)
 
 # Each row changes the options, or replaces one function of the method.
 ABLATIONS = {
-    "The default method": ({}, {}),
+    "`usage`": ({}, {}),
     "`cos` alone": ({"signals": "cos"}, {}),
     "`usage` alone": ({"signals": "usage"}, {}),
     "With `map`": ({"signals": "cos,usage,map"}, {}),
@@ -41,13 +41,13 @@ ABLATIONS = {
     "Drift left in": (
         {},
         {
-            "methods.scanning.measure_drift": lambda *given: (
+            "steps.contexts.measure_drift": lambda *given: (
                 measure_drift(*given).mean(0)[None].repeat(2, 0)
             )
         },
     ),
-    "No allowance for rarity": ({}, {"vectors.voters.beyond_rarity": lambda values, *_: values}),
-    "Not held back by evidence": ({}, {"methods.default.evidence": lambda z, _: np.ones(len(z))}),
+    "No allowance for rarity": ({}, {"spaces.voters.beyond_rarity": lambda values, *_: values}),
+    "Not held back by evidence": ({}, {"usage.evidence": lambda z, _: np.ones(len(z))}),
     "SChME's `cos`": ({"method": "schme", "signals": "cos"}, {}),
 }
 
@@ -62,7 +62,7 @@ def judged(data, language, seed, ablations):
         for name, (changes, functions) in ablations.items():
             with ExitStack() as patches:
                 for target, function in functions.items():
-                    patches.enter_context(mock.patch(f"senseshift.analysis.{target}", function))
+                    patches.enter_context(mock.patch(f"senseshift.methods.{target}", function))
                 scores = analyse(parts, work, **options | changes, seed=seed)
             found[name] = words.join(scores, on="word", how="left", maintain_order="left")
     return found, gold
@@ -100,7 +100,7 @@ def rank(data, ablations, seeds):
     means = {name: np.mean([rho for rho, _ in row], axis=0) for name, row in cells.items()}
     rows = []
     for name, row in cells.items():
-        gain = means[name] - means["The default method"]
+        gain = means[name] - means["`usage`"]
         interval = "{:+.3f} ({:+.3f} to {:+.3f})".format(
             gain[0], *np.quantile(gain[1:], [0.025, 0.975])
         )

@@ -7,10 +7,10 @@ import polars as pl
 from common import LANGUAGES, run_parts, semeval, table
 
 import senseshift
-from senseshift.change.votes import soft_vote, vote
 from senseshift.evaluation.changes import evaluate
 from senseshift.evaluation.gold import read_gold
 from senseshift.options.reading import Reading
+from senseshift.stats.votes import soft_vote, vote
 
 # What the paper prints (Gruppi, Adalı and Chen 2020): four languages, then Decay.
 # Its MAP rows were made with the signal that senseshift calls centroid.

@@ -37,7 +37,7 @@ def latin(data):
     """Each is a whole process, from the compressed file to the ranking."""
     _, peer, memory = process(HERE / "gensim_recipe.py", data / LATIN)
     rows = [["gensim skip-gram, SciPy, scikit-learn", peer, 1.0, peer, 1.0, memory]]
-    for method in ("schme", "default"):
+    for method in ("schme", "usage"):
         options = flags(LATIN_OPTIONS | {"method": method})
         (first, _), (later, memory) = twice("compare", data / LATIN, *options, env=os.environ)
         rows.append([f"--method {method}", first, peer / first, later, peer / later, memory])

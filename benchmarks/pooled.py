@@ -8,13 +8,13 @@ from common import WIKIPEDIA, encoded, run_parts, table, timed
 from judgements import PAIRS, quality
 
 import senseshift
+from senseshift.embed.encoders.encoder import Encoder
+from senseshift.embed.static import pooled_vectors
 from senseshift.evaluation.wordpairs import read_pairs
 from senseshift.options.encoder import Pooling
 from senseshift.runtime.checkpoints import Runtime
 from senseshift.runtime.workers import local_workers
-from senseshift.spaces.encoders.encoder import Encoder
-from senseshift.spaces.encoders.pooling import pooled_vectors
-from senseshift.spaces.training import vocabulary
+from senseshift.spaces.jobs import vocabulary
 
 BERT = "google-bert/bert-base-uncased"
 

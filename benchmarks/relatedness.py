@@ -13,13 +13,13 @@ from threadpoolctl import threadpool_limits
 
 import senseshift
 from senseshift import Space
-from senseshift.api.training import default_training
+from senseshift.api.train import default_training
 from senseshift.corpus.encoded import Part
 from senseshift.options.reading import Reading
-from senseshift.options.relating import DISTANCES
+from senseshift.options.relatedness import DISTANCES
 from senseshift.options.training import Training
 from senseshift.runtime.workers import ignore
-from senseshift.spaces.training import Job, vocabulary
+from senseshift.spaces.jobs import Job, vocabulary
 
 DIM, MIN_COUNT, SIZES, QUERIES = 300, 10, (1_000_000, 3_000_000), 20
 MODELS = {

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 from common import FIRST_RELEASE, first_release, run_parts, table, timed
 
-from senseshift.cli.comparing import DEMO_PERIODS, addresses
+from senseshift.cli.compare import DEMO_PERIODS, addresses
 
 SENTENCE, DOCUMENT, TOPICS = 20, 2000, 50
 TRAINING = ["--dim=96", "--seeds=1", "--min-count=10"]

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from common import WIKIPEDIA, encoded, semeval, within
 
-from senseshift.cli.comparing import DEMO_PERIODS, addresses
+from senseshift.cli.compare import DEMO_PERIODS, addresses
 from senseshift.corpus.periods import divide
 from senseshift.evaluation.simulation import Plant, plant, split_at_random
 from senseshift.options.reading import Division

@@ -17,15 +17,16 @@ from scipy.stats import spearmanr
 from sense_tags import masc_classes
 from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
-from senseshift.change.contextual import matched, means, pairwise
-from senseshift.change.senses.calibration import calibrate, without_forms
-from senseshift.change.senses.clustering import find_senses
 from senseshift.corpus.passages import passage_starts, read_passages
-from senseshift.options.encoder import ENGLISH, MULTILINGUAL, OWN_ENCODERS, Pretrained, SenseEncoder
+from senseshift.embed.encoders.encoder import Encoder
+from senseshift.options.encoder import ENGLISH, MULTILINGUAL, OWN_ENCODERS, Pooling, Pretrained
 from senseshift.options.reading import Reading
 from senseshift.runtime.workers import ignore
+from senseshift.senses.calibration import calibrate, without_forms
+from senseshift.senses.clusters import find_senses
 from senseshift.spaces.algebra.nearest import unit_rows
-from senseshift.spaces.encoders.encoder import Encoder
+from senseshift.spaces.signals import cosine_distance
+from senseshift.stats.distances import matched, pairwise
 
 BERT, XLM_R = "google-bert/bert-base-uncased", "FacebookAI/xlm-roberta-base"
 HEADERS = ["Set", "Words", "Pairwise", "Matched", "Means", "ARI"]
@@ -35,7 +36,11 @@ MULTIPLICATIONS = {ENGLISH: 6 * 12 * 384**2, MULTILINGUAL: 8 * 12 * 768**2, BERT
 
 
 def opened(name, **options):
-    return Encoder(SenseEncoder(encoder=name, device="cpu", **options))
+    return Encoder(Pretrained(encoder=name, device="cpu", **options))
+
+
+def means(before, after):
+    return cosine_distance(before.mean(axis=0), after.mean(axis=0))
 
 
 def rows_for(name, uses, graded, vectors, clustered=None):
@@ -46,7 +51,7 @@ def rows_for(name, uses, graded, vectors, clustered=None):
     for word, own, rows in words:
         later, tagged, index = own["later"].to_numpy(), own["sense"].is_not_null(), None
         if tagged.any() and word in (clustered or graded):
-            level = without_forms(calibration.units(rows), own["form"].hash().to_numpy())
+            level = without_forms(calibration.normalised(rows), own["form"].hash().to_numpy())
             found = find_senses(
                 level, own["document"].to_numpy(writable=True), calibration.distinct
             )
@@ -100,7 +105,7 @@ def multilingual(data):
 def plain(data):
     """XLM-R's eighth layer on the Swedish sample, standardised in each period."""
     uses, graded = judged_uses.swedish(data)
-    vectors = vectors_of(uses, Encoder(Pretrained(encoder=XLM_R, encoder_layer=8, device="cpu")))
+    vectors = vectors_of(uses, Encoder(Pooling(encoder=XLM_R, encoder_layer=8, device="cpu")))
     for side in (later := uses["later"].to_numpy(), ~later):
         vectors[side] = (vectors[side] - vectors[side].mean(axis=0)) / vectors[side].std(axis=0)
     table(XLM_R, HEADERS, rows_for("Swedish", uses, graded, vectors))
@@ -119,7 +124,7 @@ def speed(data):
     encoders = [opened(name, precision=precision) for name, precision in runs]
     seconds = np.array(
         [
-            [timed(e.embed_passages, block, ignore, clock=time.process_time)[1] for e in encoders]
+            [timed(e.embed, block, ignore, clock=time.process_time)[1] for e in encoders]
             for block in [blocks[0], *blocks]
         ]
     )[1:].sum(axis=0)

@@ -27,7 +27,7 @@ def masc_classes(data):
 
 
 def masc_senses(data, uses):
-    return masc_tags_at(data, uses.corpus, uses.occurrences.table[:, 0])
+    return masc_tags_at(data, uses.corpus, uses.positions)
 
 
 def masc_tags_at(data, corpus, positions):
@@ -57,17 +57,20 @@ def graph_senses(data, uses):
     for path in (data / GRAPHS / "clusters").iterdir():
         with path.open(encoding="utf-8") as stream:
             clusters |= dict(csv.reader(stream, delimiter="\t"))
-    documents = np.searchsorted(uses.corpus.document_starts, uses.occurrences.table[:, 0], "right")
+    documents = np.searchsorted(uses.corpus.document_starts, uses.positions, "right")
     return [
         None if (s := clusters[name]) == "-1" else s for name in uses.corpus.names[documents - 1]
     ]
 
 
-def beside_people(uses, tags):
+def beside_people(senses, tags):
     """A row for each sampled use: its word, the sense found, and people's."""
-    ids = np.repeat(uses.word_ids, np.diff(uses.occurrences.starts))
+    uses = senses.uses
+    ids = np.repeat(uses.word_ids, uses.sizes)
     words = pl.Series(uses.corpus.words).gather(ids)
-    return pl.DataFrame({"word": words, "found": uses.senses, "people": pl.Series(tags, dtype=str)})
+    return pl.DataFrame(
+        {"word": words, "found": senses.labels, "people": pl.Series(tags, dtype=str)}
+    )
 
 
 def agreement(table, words):

@@ -18,19 +18,14 @@ from sense_tags import (
 )
 from sklearn.metrics import average_precision_score
 
-from senseshift.change.inference.samples import by_unit
-from senseshift.change.inference.significance import q_values
-from senseshift.change.senses.shares import SHARES, period_shares
 from senseshift.evaluation.gold import read_gold
 from senseshift.options.method import LEVEL
 from senseshift.options.reading import Reading
+from senseshift.stats.samples import by_unit
+from senseshift.stats.shares import SHARES, period_shares
+from senseshift.stats.significance import q_values
 
-QUICK = "sentence-transformers/all-MiniLM-L6-v2"
-OTHERS = (
-    QUICK,
-    "FacebookAI/xlm-roberta-base",
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-)
+OTHERS = "senseshift-multilingual", "google-bert/bert-base-uncased"
 MASC_HEADERS = ["Spearman", "Shifted marked, %", "Stable marked, %", "ARI", "Left whole, %"]
 
 
@@ -62,15 +57,15 @@ def masc_row(data, found, words):
     row += marks(set(scores.filter("changed")["word"]), gold, words)
     if not found.senses:
         return [*row, None, None]
-    senses = beside_people(found.senses, masc_senses(data, found.senses))
+    senses = beside_people(found.senses, masc_senses(data, found.senses.uses))
     several, single = (list(set(some) & set(words)) for some in masc_classes(data))
     return [*row, agreement(senses, several), 100 * left_whole(senses, single)]
 
 
-def marked_by_tags(data, uses, bar):
+def marked_by_tags(data, found, bar):
     """What the test against the bar marks if it is given people's own senses of the same uses."""
-    table = beside_people(uses, masc_senses(data, uses))
-    table = table.with_columns(unit=uses.occurrences.table[:, 1]).drop_nulls()
+    table = beside_people(found, masc_senses(data, uses := found.uses))
+    table = table.with_columns(unit=uses.unit_numbers).drop_nulls()
     p = {}
     for (word,), own in table.partition_by("word", as_dict=True).items():
         senses = np.unique(own["people"], return_inverse=True)[1]
@@ -90,10 +85,10 @@ def masc(data):
         found = found_in(corpus)
         halves = {"All": words, "Tuning half": words[::2], "Other half": words[1::2]}
         rows = [[name, *masc_row(data, found, some)] for name, some in halves.items()]
-        rows.append(["Default method", *masc_row(data, found_in(corpus, method="default"), words)])
+        rows.append(["By usage", *masc_row(data, found_in(corpus, method="usage"), words)])
         by_tags = marked_by_tags(data, found.senses, found.verdict.bar)
         rows.append(["People's senses", None, *marks(by_tags, gold, words), None, None])
-    table(f"MASC; familiarity {found.familiarity:.2f}", ["Words", *MASC_HEADERS], rows)
+    table(f"MASC; familiarity {found.encoder.familiarity:.2f}", ["Words", *MASC_HEADERS], rows)
 
 
 def encoders(data):
@@ -101,14 +96,14 @@ def encoders(data):
     with sense_data.masc(data) as corpus:
         for name in OTHERS:
             found = found_in(corpus, encoder=name)
-            rows.append([name, *masc_row(data, found, words), found.familiarity])
+            rows.append([name, *masc_row(data, found, words), found.encoder.familiarity])
     table("MASC", ["Encoder", *MASC_HEADERS, "Familiarity"], rows)
 
 
 def graphs(data):
     with sense_data.graphs(data) as corpus:
-        uses, words = found_in(corpus).senses, corpus[1]["targets"]
-        senses = beside_people(uses, graph_senses(data, uses))
+        found, words = found_in(corpus).senses, corpus[1]["targets"]
+        senses = beside_people(found, graph_senses(data, found.uses))
     row = [agreement(senses, some) for some in (*([word] for word in words), words)]
     table("Usage graphs, adjusted Rand index", [*words, "Mean"], [row])
 
@@ -119,7 +114,7 @@ def ranking(data):
         with sense_data.judged(data, language) as corpus:
             found = found_in(corpus)
         graded = gold_in(semeval(data, language)[2]["graded"].parent).graded
-        columns.append([rank_agreement(found.scores, graded), found.familiarity])
+        columns.append([rank_agreement(found.scores, graded), found.encoder.familiarity])
     names = "Spearman of score", "Familiarity"
     rows = [[name, *row, row.mean()] for name, row in zip(names, np.array(columns).T, strict=True)]
     table("SemEval", ["", *map(str.title, LANGUAGES), "Mean"], rows)
@@ -129,7 +124,7 @@ def planted(data):
     """The words that were left alone are the control."""
     rows = []
     with sense_data.planted(data) as corpus:
-        for method in ("senses", "default"):
+        for method in ("senses", "usage"):
             scores = found_in(corpus, method=method).scores
             truth = scores["word"].is_in(corpus[1]["targets"])
             others = scores.filter(~truth).drop_nulls("p_value")
@@ -194,10 +189,10 @@ def intervals(data):
 def speed(data):
     """The demo as a whole process, once its kernels are compiled and its encoder downloaded."""
     rows = []
-    for options in ((), ("--method=senses", f"--encoder={QUICK}")):
+    for options in ((), ("--method=senses",)):
         with TemporaryDirectory() as folder:
             _, seconds, gigabytes = process("-m", "senseshift", "demo", "-o", folder, *options)
-        rows.append([" ".join(options) or "default", seconds, gigabytes])
+        rows.append([" ".join(options) or "usage", seconds, gigabytes])
     rows = [[*row, row[1] / rows[0][1]] for row in rows]
     table("The demo", ["Options", "Seconds", "Peak GB", "Ratio"], rows)
 
@@ -207,7 +202,11 @@ def memory(data):
     options = "--by=side", "--groups=formal,informal", "--method=senses"
     with TemporaryDirectory() as folder:
         command = "compare", data / "masc/corpus.jsonl.xz", *options, "-o", folder
-        table("XLM-R on MASC", ["Seconds", "Peak GB"], [process("-m", "senseshift", *command)[1:]])
+        table(
+            "The multilingual encoder on MASC",
+            ["Seconds", "Peak GB"],
+            [process("-m", "senseshift", *command)[1:]],
+        )
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ def labels(data):
     graded = read_gold(data / "masc/graded.txt", None, Reading(pretokenized=True)).graded
     options = {"by": "side", "groups": "formal,informal", "language": "en", "only_targets": True}
     rows = []
-    for method, sizes, seeds in (("default", (12, 40), 3), ("senses", (12,), 3)):
+    for method, sizes, seeds in (("usage", (12, 40), 3), ("senses", (12,), 3)):
         corpus = data / "masc/corpus.jsonl.xz"
         result = senseshift.compare(corpus, method=method, targets=list(graded), **options)
         tags = gold_labels(data, result, graded)

@@ -22,7 +22,7 @@ from senseshift import Space, load
 from senseshift.options.reading import Reading
 from senseshift.options.training import Training
 from senseshift.runtime.workers import ignore
-from senseshift.spaces.training import Job, vocabulary
+from senseshift.spaces.jobs import Job, vocabulary
 from senseshift.spaces.word2vec import steps
 from senseshift.spaces.word2vec.trainer import cut_pieces
 

@@ -10,7 +10,7 @@ import polars as pl
 from common import WIKIPEDIA, run_parts, table, timed
 
 import senseshift
-from senseshift.cli.comparing import DEMO_PERIODS, addresses
+from senseshift.cli.compare import DEMO_PERIODS, addresses
 
 QUICK = {"seeds": 1, "epochs": 5}
 HALVES = {"by": "half", "groups": "0,1"}

@@ -23,12 +23,12 @@ import numpy as np
 import polars as pl
 
 import senseshift
-from senseshift.corpus.formats.wordlists import read_words
+from senseshift.analyses.labels.files import read_labels
 from senseshift.evaluation.gold import read_gold
 from senseshift.evaluation.wordpairs import read_pairs
 from senseshift.options.reading import Reading
-from senseshift.spaces.importing import open_space
-from senseshift.study.labels.reading import read_labels
+from senseshift.read.formats.wordlists import read_words
+from senseshift.spaces.sources import open_space
 
 MEMORY_BYTES, SECONDS_EACH = 4 << 30, 10
 NAME = "fuzzed"

@@ -9,7 +9,7 @@ from hypothesis import settings
 
 import senseshift
 from senseshift.cli.main import main
-from senseshift.corpus.encoding import encode
+from senseshift.corpus.build import build_corpus
 from senseshift.options.reading import Reading
 from senseshift.runtime.workers import local_workers
 
@@ -53,7 +53,7 @@ def encoded(tmp_path_factory, workers):
     """Encode sources with the given reading options."""
 
     def encoded(*sources, **options):
-        return encode(sources, tmp_path_factory.mktemp("corpus"), Reading(**options), workers)
+        return build_corpus(sources, tmp_path_factory.mktemp("corpus"), Reading(**options), workers)
 
     return encoded
 

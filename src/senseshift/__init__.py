@@ -4,16 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from senseshift.api.checking import check as check
-    from senseshift.api.comparing import compare as compare
-    from senseshift.api.comparing import timeline as timeline
-    from senseshift.api.inspecting import inspect as inspect
-    from senseshift.api.loading import load as load
-    from senseshift.api.placing import axis as axis
-    from senseshift.api.placing import plot as plot
-    from senseshift.api.relating import relatedness as relatedness
+    from senseshift.api.axis_and_plot import axis as axis
+    from senseshift.api.axis_and_plot import plot as plot
+    from senseshift.api.check import check as check
+    from senseshift.api.compare import compare as compare
+    from senseshift.api.compare import timeline as timeline
+    from senseshift.api.inspect import inspect as inspect
+    from senseshift.api.load import load as load
+    from senseshift.api.relatedness import relatedness as relatedness
     from senseshift.api.result import Result as Result
-    from senseshift.api.training import train as train
+    from senseshift.api.train import train as train
     from senseshift.runtime.errors import InputError as InputError
     from senseshift.spaces.space import Space as Space
 
@@ -22,15 +22,15 @@ _HOMES = {
     "InputError": "runtime.errors",
     "Result": "api.result",
     "Space": "spaces.space",
-    "axis": "api.placing",
-    "check": "api.checking",
-    "compare": "api.comparing",
-    "inspect": "api.inspecting",
-    "load": "api.loading",
-    "plot": "api.placing",
-    "relatedness": "api.relating",
-    "timeline": "api.comparing",
-    "train": "api.training",
+    "axis": "api.axis_and_plot",
+    "check": "api.check",
+    "compare": "api.compare",
+    "inspect": "api.inspect",
+    "load": "api.load",
+    "plot": "api.axis_and_plot",
+    "relatedness": "api.relatedness",
+    "timeline": "api.compare",
+    "train": "api.train",
 }
 __all__ = list(_HOMES)
 

@@ -1,6 +1,5 @@
 import inspect
 import pydoc
-from typing import get_args, get_type_hints
 
 import pytest
 import typer
@@ -20,13 +19,6 @@ def options(function):
     return {
         p.name: p.annotation for p in parameters if p.kind == p.KEYWORD_ONLY and p.name not in own
     }
-
-
-@pytest.mark.parametrize("name", FUNCTIONS)
-def test_an_editor_sees_the_keywords_that_python_does(name):
-    function = getattr(senseshift, name)
-    (static,) = get_args(function.__annotations__["options"])
-    assert get_type_hints(static) == options(function)
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

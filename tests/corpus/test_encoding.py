@@ -6,8 +6,8 @@ from corpora import sentences
 from xopen import xopen
 
 from senseshift import InputError
-from senseshift.corpus import encoding
-from senseshift.corpus.formats import texts
+from senseshift.corpus import build
+from senseshift.read.formats import texts
 from senseshift.runtime.errors import collect_notes
 
 TEXTS = ["One cat. Two\ndogs!", 'A "null", nan;\nNA.']
@@ -80,7 +80,7 @@ def test_reading_in_parts_changes_nothing(encoded, tmp_path, monkeypatch, pretok
     path.write_text("".join(f"Line {n} goes\non for a while.\n" for n in range(300)))
     whole = encoded(path, pretokenized=pretokenized)
     monkeypatch.setattr(texts, "PART_CHARACTERS", 100)
-    monkeypatch.setattr(encoding, "SHARD_CHARACTERS", 250)
+    monkeypatch.setattr(build, "SHARD_CHARACTERS", 250)
     parted = encoded(path, pretokenized=pretokenized)
     assert sentences(parted) == sentences(whole)
     assert parted.document_count == 1

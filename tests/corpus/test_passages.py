@@ -1,20 +1,10 @@
 import numpy as np
 import pytest
-import toy
 
-from senseshift.analysis.uses.units import document_units
-from senseshift.corpus.encoded import Part
-from senseshift.corpus.passages import LONGEST, passage_starts, read_passages, spread_uses
+from senseshift.corpus.passages import LONGEST, passage_starts, read_passages
+from senseshift.corpus.positions import sentences_of
 from senseshift.evaluation.simulation import Plant, plant
 from senseshift.options.reading import Reading
-from senseshift.runtime.workers import ignore
-
-
-def spread(corpus, words, size, first=100):
-    documents = np.split(np.arange(corpus.document_count), [first])
-    units = document_units([Part(corpus, "", some) for some in documents])
-    ids = np.array([corpus.index[word] for word in words])
-    return spread_uses(corpus, ids, units, size, 1, ignore), units
 
 
 def marked(corpus, word, **reading):
@@ -24,22 +14,9 @@ def marked(corpus, word, **reading):
     return [f"{(t := found.texts[at])[:a]}[{t[a:b]}]{t[b:]}" for at, (a, b) in places]
 
 
-def test_uses_are_bounded_spread_and_shared(encoded):
-    corpus = encoded(toy.texts(1, {}, documents=200))
-    found, units = spread(corpus, corpus.words, 20)
-    for word in range(len(corpus.words)):
-        positions, holders = found.of(word)
-        assert set(corpus.tokens[positions]) == {word}
-        assert (np.bincount(units.periods[holders]).tolist(), len(set(holders))) == ([20, 20], 40)
-    passages = np.searchsorted(passage_starts(corpus), found.table[:, 0], side="right")
-    assert len(found.table) > 2.5 * len(set(passages))
-    alone, _ = spread(corpus, ["ship"], 20)
-    assert np.array_equal(alone.of(0), found.of(corpus.index["ship"]))
-
-
-def test_a_document_gives_as_many_uses_in_either_period(encoded):
-    found, _ = spread(encoded(toy.texts(1, {}, documents=110)), ["the"], 20)
-    assert set(np.unique(found.of(0)[1], return_counts=True)[1]) == {4}
+def test_tokens_find_their_sentences_also_past_empty_ones():
+    starts = np.array([0, 0, 3, 4, 4, 4, 9])
+    assert sentences_of(starts, np.array([8, 0, 2, 3, 4])).tolist() == [5, 1, 1, 2, 5]
 
 
 def test_passages_are_spelled_like_the_words(encoded):

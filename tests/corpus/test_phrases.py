@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import senseshift
-from senseshift.corpus.phrases import joining
+from senseshift.corpus.phrases import rewrite
 
 ERAS = {"by": "era", "groups": "Early,Late", **toy.SMALL}
 
@@ -35,7 +35,7 @@ def test_a_phrase_is_joined_across_spaces_and_hyphens_only(encoded):
 def test_joining_agrees_with_a_regular_expression(texts):
     texts = ["b b", *(" ".join(text.replace(" ", "")) for text in texts if text.strip())]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(joining, "_SLICE_TOKENS", 5)
+        patch.setattr(rewrite, "_SLICE_TOKENS", 5)
         found = senseshift.inspect(texts, phrases=["a b", "a a b"], targets=["a b", "a a b", "b"])
     tokens = [token for text in texts for token in re.findall("a a b|a b|a|b", text)]
     assert found["tokens"] == len(tokens)

@@ -141,3 +141,12 @@ def test_random_scores_cannot_be_learned(planted, learn):
     random = np.random.default_rng(1)
     noise = [(a, b, random.random()) for a, b, _ in pairs]
     assert senseshift.relatedness(space, noise, learn=learn)["spearman"] < 0.1
+
+
+@pytest.mark.parametrize(
+    ("line", "first"),
+    [('"ice cream" "dog" 7.5', "ice cream"), ("cat dog 7,5 N", "cat"), ("cat|N dog 7.5", "cat|N")],
+)
+def test_pairs_with_spaces_between(tmp_path, line, first):
+    (tmp_path / "pairs.txt").write_text(line)
+    assert read_pairs(tmp_path / "pairs.txt") == [(first, "dog", 7.5)]

@@ -78,7 +78,7 @@ def groups(tmp_path_factory):
         [toy.table(), pl.DataFrame(rows[:-2] + rows[-1:], toy.table().schema, orient="row")]
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("senseshift.analysis.results.findings.FEATURED", 3)
+        patch.setattr("senseshift.store.findings.FEATURED", 3)
         options = {"by": "era", "groups": "Early,Late", "keep_repeats": True, "title": "Toy & co"}
         senseshift.compare(
             table, output=(out := tmp_path_factory.mktemp("out")), **options, **toy.SMALL

@@ -51,9 +51,8 @@ def test_the_encoder_runs_on_the_workers(client, tiny_encoder, monkeypatch):
     sources = toy.old_texts()[:60], toy.new_texts()[:60]
     options = toy.SMALL | {"method": "senses", "encoder": tiny_encoder, "seeds": 1}
     here = senseshift.compare(*sources, **options)
-    monkeypatch.delattr("senseshift.spaces.encoders.tuned.TunedModel")
-    monkeypatch.delattr("senseshift.corpus.occurrences._scan")
-    monkeypatch.delattr("senseshift.corpus.passages._take")
+    monkeypatch.delattr("senseshift.embed.encoders.tuned.TunedModel")
+    monkeypatch.delattr("senseshift.uses.sampler._take")
     there = senseshift.compare(*sources, **options, scheduler=client)
     assert there.table.equals(here.table)
     assert there.run["settings"] == here.run["settings"]

@@ -15,9 +15,9 @@ import toy
 from xopen import xopen
 
 import senseshift
-from senseshift.analysis.methods import scanning
-from senseshift.analysis.vectors import models
-from senseshift.cli.comparing import addresses
+from senseshift.cli.compare import addresses
+from senseshift.methods.spaces import models
+from senseshift.methods.steps import contexts
 
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.M | re.S)
@@ -92,7 +92,7 @@ def addresses_csv():
 def test_examples_run(page, run, addresses_csv, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(models, "epochs_for", lambda *_: 1)
-    monkeypatch.setattr(scanning, "seeds_for", lambda training, tokens: 1)
+    monkeypatch.setattr(contexts, "seeds_for", lambda training, tokens: 1)
     names = {"senseshift": senseshift} | (write_inputs(tmp_path) if page.stem == "inputs" else {})
     for language, block in BLOCK.findall(page.read_text("utf-8")):
         for line in [block] if language == "python" else block.replace("\\\n", "").splitlines():

@@ -13,11 +13,11 @@ import transformers
 import senseshift
 from senseshift import InputError
 from senseshift.corpus.passages import Passages
-from senseshift.options.encoder import Pretrained, SenseEncoder
+from senseshift.embed.encoders.encoder import Encoder
+from senseshift.embed.encoders.hub import HubModel
+from senseshift.embed.encoders.windows import passages_of
+from senseshift.options.encoder import Pooling, Pretrained
 from senseshift.runtime.workers import ignore
-from senseshift.spaces.encoders.encoder import Encoder
-from senseshift.spaces.encoders.hub import HubModel
-from senseshift.spaces.encoders.windows import shown, window_around
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 TINY = {"hidden_size": 8, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 16}
@@ -25,7 +25,7 @@ TINY = {"hidden_size": 8, "num_hidden_layers": 3, "num_attention_heads": 2, "int
 
 @pytest.fixture(scope="module")
 def encoder():
-    return Encoder(Pretrained(encoder=MODEL, precision="fp32"))
+    return Encoder(Pooling(encoder=MODEL, encoder_layer=4, precision="fp32"))
 
 
 def plain_states(text, layer):
@@ -38,44 +38,36 @@ def plain_states(text, layer):
 def test_the_target_is_found_by_its_offsets(encoder):
     uses = [("A plane_nn is no ", "plane_nn", ", he said."), ("", "Plane", "")]
     expected = plain_states("A plane is no plane, he said.", 4)[5]
-    np.testing.assert_allclose(encoder.embed(uses, "mean", ignore)[0], expected, atol=1e-4)
-
-
-def test_a_long_sentence_is_windowed_around_the_target(encoder):
-    text, start, end = shown(("a-" * 2000, "plane", "-b" * 2000), False)
-    tokenizer = encoder.model.tokenizer
-    ids, _, (place,) = window_around(tokenizer.encode(text), 0, (start, end), 128, False)
-    assert (len(ids), 60 <= place <= 67) == (128, True)
-    assert list(map(tokenizer.id_to_token, ids[[0, place, -1]])) == ["[CLS]", "plane", "[SEP]"]
+    np.testing.assert_allclose(encoder.embed(passages_of(uses), ignore)[0], expected, atol=1e-4)
 
 
 def test_marking_pools_the_whole_sentence():
     marking = Encoder(Pretrained(encoder=MODEL, precision="fp32", mark_target=True))
-    found = marking.embed([("The ", "plane", " landed.")], "mean", ignore)[0]
+    found = marking.embed(passages_of([("The ", "plane", " landed.")]), ignore)[0]
     np.testing.assert_allclose(
         found, plain_states("The <t> plane </t> landed.", 6).mean(0), atol=1e-4
     )
-    scanning = Encoder(SenseEncoder(encoder=MODEL, precision="fp32", mark_target=True))
+    scanning = Encoder(Pretrained(encoder=MODEL, precision="fp32", mark_target=True))
     passages = Passages(["The plane landed."], np.zeros(2, int), np.array([[0, 3], [4, 9]]), None)
-    np.testing.assert_allclose(scanning.embed_passages(passages, ignore)[1], found, atol=1e-4)
+    np.testing.assert_allclose(scanning.embed(passages, ignore)[1], found, atol=1e-4)
 
 
 def test_a_use_is_its_pieces_over_three_layers_however_long_its_passage():
     texts = ["a sensishift here", "- " * 600 + "plane"]
     spans = np.array([[2, 12], [1200, 1205]])
-    encoder = Encoder(SenseEncoder(encoder=MODEL, precision="fp32"))
-    vectors = encoder.embed_passages(Passages(texts, np.arange(2), spans, np.arange(2)), ignore)
+    encoder = Encoder(Pretrained(encoder=MODEL, precision="fp32"))
+    vectors = encoder.embed(Passages(texts, np.arange(2), spans, np.arange(2)), ignore)
     expected = np.mean([plain_states(texts[0], layer)[2:-2] for layer in (3, 4, 5)], axis=(0, 1))
     np.testing.assert_allclose(vectors[0], expected, atol=1e-4)
     assert vectors[1].any()
 
 
 def test_a_cached_model_needs_no_network(encoder, monkeypatch):
-    expected, tries = encoder.embed([("", "a", "")], "mean", ignore), []
+    expected, tries = encoder.embed(passages_of([("", "a", "")]), ignore), []
     huggingface_hub.close_session()
     monkeypatch.setattr("socket.getaddrinfo", lambda *address, **_: tries.append(address) or [])
-    again = Encoder(Pretrained(encoder=MODEL, precision="fp32"))
-    np.testing.assert_array_equal(again.embed([("", "a", "")], "mean", ignore), expected)
+    again = Encoder(Pooling(encoder=MODEL, encoder_layer=4, precision="fp32"))
+    np.testing.assert_array_equal(again.embed(passages_of([("", "a", "")]), ignore), expected)
     assert not tries
 
 
@@ -128,7 +120,9 @@ def saved(tmp_path):
 
 
 def embedded(folder):
-    return Encoder(Pretrained(encoder=str(folder))).embed([("A ", "plane", ".")], "mean", ignore)
+    return Encoder(Pretrained(encoder=str(folder))).embed(
+        passages_of([("A ", "plane", ".")]), ignore
+    )
 
 
 def test_a_folder_without_its_tokeniser_is_refused(saved):
@@ -175,9 +169,9 @@ def test_t5_is_read_by_its_encoder(saved, kind):
     (model := getattr(transformers, kind)(config).eval()).save_pretrained(saved)
     ids = transformers.AutoTokenizer.from_pretrained(MODEL)("A plane.", return_tensors="pt")
     expected = model.encoder(ids["input_ids"]).last_hidden_state[:, 2].detach()
-    whole = Encoder(Pretrained(encoder=saved, encoder_layer=3, precision="fp32"))
+    whole = Encoder(Pooling(encoder=saved, encoder_layer=3, precision="fp32"))
     np.testing.assert_allclose(
-        whole.embed([("A ", "plane", ".")], "mean", ignore), expected, atol=1e-4
+        whole.embed(passages_of([("A ", "plane", ".")]), ignore), expected, atol=1e-4
     )
     assert embedded(saved).shape == (1, 8)
 

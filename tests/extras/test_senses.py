@@ -9,8 +9,8 @@ import pytest
 import toy
 
 import senseshift
-from senseshift.analysis.senses import familiarity
-from senseshift.cli.comparing import addresses
+from senseshift.cli.compare import addresses
+from senseshift.embed import familiarity
 
 OPTIONS = {"method": "senses", "language": "en", "seeds": 1, **toy.SMALL}
 ERAS = {"by": "year", "periods": "..1929,1930.."}

@@ -15,11 +15,11 @@ from safetensors import safe_open
 from safetensors.torch import load_file
 
 from senseshift.corpus.passages import Passages
-from senseshift.options.encoder import ENGLISH, MULTILINGUAL, SenseEncoder
+from senseshift.embed.encoders.adapter import shipped
+from senseshift.embed.encoders.encoder import Encoder
+from senseshift.options.encoder import ENGLISH, MULTILINGUAL, Pretrained
 from senseshift.runtime.workers import ignore
 from senseshift.spaces.algebra.nearest import unit_rows
-from senseshift.spaces.encoders.adapter import shipped
-from senseshift.spaces.encoders.encoder import Encoder
 
 TRAINING = Path(__file__).parents[2] / "training"
 USES = [
@@ -34,9 +34,7 @@ USES = [
 def ours(encoder, uses, **options):
     spans = np.array([(len(before), len(before + form)) for before, form, _ in uses])
     passages = Passages(list(map("".join, uses)), np.arange(len(uses)), spans, spans[:, 0])
-    return unit_rows(
-        Encoder(SenseEncoder(encoder=encoder, **options)).embed_passages(passages, ignore)
-    )
+    return unit_rows(Encoder(Pretrained(encoder=encoder, **options)).embed(passages, ignore))
 
 
 @pytest.mark.parametrize(("name", "recipe"), [(ENGLISH, "english"), (MULTILINGUAL, "multilingual")])

@@ -113,7 +113,7 @@ def test_a_vocabulary_too_small_for_neighbours_still_has_a_report(tmp_path):
 
 
 def test_typical_uses_stay_out_of_the_random_sample(tmp_path, monkeypatch):
-    monkeypatch.setattr("senseshift.analysis.results.findings.FEATURED", 0)
+    monkeypatch.setattr("senseshift.store.findings.FEATURED", 0)
     result = senseshift.compare(toy.old_texts(), toy.new_texts(), output=tmp_path, **toy.SMALL)
     uses = pl.read_parquet(tmp_path / "uses.parquet").filter(word="mouse")
     assert uses["drawn"].sum() == 30 < len(uses)
@@ -216,6 +216,6 @@ def test_no_quotes_leaves_no_running_text(tmp_path):
 def test_senses_are_stored_and_not_found_anew(result_folder, monkeypatch):
     uses = pl.read_parquet(result_folder / "uses.parquet")
     assert uses["sense"].null_count() == 0
-    monkeypatch.delattr("senseshift.analysis.results.background.find_senses")
-    monkeypatch.delattr("senseshift.analysis.results.findings.sense_table")
+    monkeypatch.delattr("senseshift.store.folder.from_format_1")
+    monkeypatch.delattr("senseshift.store.findings.sense_table")
     assert len(senseshift.load(result_folder).explain("mouse").to_dict()["senses"]) == 2

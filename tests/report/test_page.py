@@ -8,9 +8,9 @@ import polars as pl
 import toy
 
 import senseshift
+from senseshift.analyses.study import Study
 from senseshift.report import page, wording
 from senseshift.report.trajectory import describe
-from senseshift.study.study import Study
 
 
 def packed(path):
@@ -21,14 +21,14 @@ def packed(path):
 def test_a_page_that_is_too_large_sheds_extras_but_quotes_every_marked_word(
     schme_result, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("senseshift.analysis.results.findings.FEATURED", 0)
+    monkeypatch.setattr("senseshift.store.findings.FEATURED", 0)
     roomy = schme_result.report(tmp_path / "roomy.html")
     assert {row[0] for row in packed(roomy)["sentences"]} >= {"cow", "desk", "ship"}
     monkeypatch.setattr(page, "LARGEST", roomy.stat().st_size - 2000)
     tight = schme_result.report(tmp_path / "tight.html")
     assert tight.stat().st_size < page.LARGEST
 
-    monkeypatch.setattr("senseshift.report.packing.SENTENCE_BYTES", 0)
+    monkeypatch.setattr("senseshift.report.payload.SENTENCE_BYTES", 0)
     data = packed(schme_result.report(tight))
     marked = set(schme_result.table.filter("changed")["word"]) - dict(data["panels"]).keys()
     assert {row[0] for row in data["sentences"]} == marked != set()

@@ -13,7 +13,7 @@ import pytest
 import toy
 
 import senseshift
-from senseshift.api import training
+from senseshift.api import train
 
 OPTIONS = {"by": "year", "periods": "..1899,1900..", "no_quotes": True, **toy.SMALL}
 SECRET = "quixotic zebras juggle vexed bishops"
@@ -61,10 +61,12 @@ def test_a_stopped_run_leaves_no_text(toy_csv, tmp_path, name):
     flags = ["--by=era", "--groups=Early,Late", *toy.SMALL_FLAGS, "--epochs=10000000"]
     command = [sys.executable, "-m", "senseshift", "compare", toy_csv, *flags, "--no-quotes"]
     with subprocess.Popen(
-        [*command, "-o", tmp_path / "out"], stderr=subprocess.PIPE, text=True,
+        [*command, "-o", tmp_path / "out"],
+        stderr=subprocess.PIPE,
+        text=True,
         env=os.environ | {"TMPDIR": str(temporary)},
         preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # also under nohup
-    ) as process:  # fmt: skip
+    ) as process:
         try:
             next(line for line in process.stderr if "Training" in line)
             assert list(temporary.rglob("text.bin"))
@@ -82,13 +84,13 @@ def test_a_stopped_run_leaves_no_text(toy_csv, tmp_path, name):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the process's maps")
 def test_train_lets_go_of_the_corpus_before_it_deletes_it(toy_csv, tmp_path, monkeypatch):
     """Windows deletes no file that is mapped."""
-    forget, maps = training.forget, []
+    forget, maps = train.forget, []
 
     def watched(*arguments):
         maps.append(Path("/proc/self/maps").read_text())
         forget(*arguments)
 
-    monkeypatch.setattr(training, "forget", watched)
+    monkeypatch.setattr(train, "forget", watched)
     senseshift.train(toy_csv, output=tmp_path, **toy.SMALL)
     assert [str(tmp_path) in text for text in maps] == [False]
     assert not list(tmp_path.rglob("*.bin"))

@@ -17,7 +17,7 @@ from senseshift.runtime import checkpoints
 from senseshift.runtime.checkpoints import Checkpoint
 from senseshift.runtime.resources import mapped_zeros
 from senseshift.runtime.storage import RESULT
-from senseshift.spaces.training import Job
+from senseshift.spaces.jobs import Job
 
 OPTIONS = {"by": "era", "groups": "Early,Late", **toy.SMALL}
 FLAGS = ["--by=era", "--groups=Early,Late", *toy.SMALL_FLAGS]
@@ -131,14 +131,15 @@ def test_a_damaged_folder_is_refused(result_folder, tmp_path, name):
 
 
 def test_a_newer_folder_is_neither_opened_nor_replaced(result, tmp_path):
-    (tmp_path / "run.json").write_text(json.dumps({"format": RESULT.tag, "format_version": 2}))
+    (tmp_path / "run.json").write_text(json.dumps({"format": RESULT.tag, "format_version": 3}))
     for action in (senseshift.load, result.save):
-        with pytest.raises(InputError, match=r"version 2.*Upgrade"):
+        with pytest.raises(InputError, match=r"version 3.*Upgrade"):
             action(tmp_path)
 
 
 @pytest.mark.parametrize(
-    "pattern", ["model-*/matrix.npy", "corpus-*/text.bin", "corpus-*/tokens.bin", "uses-*/uses.npy"]
+    "pattern",
+    ["model-*/matrix.npy", "corpus-*/text.bin", "corpus-*/tokens.bin", "uses-*/positions.npy"],
 )
 @pytest.mark.parametrize("damage", [lambda b: b[: len(b) // 2], lambda b: b[:-9] + b"\xff" * 9])
 def test_a_damaged_step_is_made_again(toy_csv, tmp_path, unbroken, caplog, pattern, damage):
@@ -154,9 +155,18 @@ def test_a_damaged_step_is_made_again(toy_csv, tmp_path, unbroken, caplog, patte
 def test_different_inputs_have_different_keys(tmp_path):
     one = np.ones(4, np.int32)
     inputs = [
-        (1, 23), (12, 3), ("1", "23"), ([1, 23],), ("a", "b"), ("ab",), ("a", "b", ""),
-        (one,), (one[:2], one[2:]), (one.reshape(2, 2),), (one.view(np.float32),),
-    ]  # fmt: skip
+        (1, 23),
+        (12, 3),
+        ("1", "23"),
+        ([1, 23],),
+        ("a", "b"),
+        ("ab",),
+        ("a", "b", ""),
+        (one,),
+        (one[:2], one[2:]),
+        (one.reshape(2, 2),),
+        (one.view(np.float32),),
+    ]
     assert len({Checkpoint(tmp_path).then("step", *each) for each in inputs}) == len(inputs)
 
 

@@ -4,12 +4,12 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+from senseshift.analyses.breakdown import breakdown
+from senseshift.analyses.spelling import find_word
 from senseshift.options.fields import FilePath
 from senseshift.report.explainer import Explainer
 from senseshift.report.wording import verdict
 from senseshift.runtime.errors import note
-from senseshift.study.breakdown import breakdown
-from senseshift.study.spelling import find_word
 
 
 class Explanation:
@@ -35,7 +35,7 @@ class Explanation:
         return f"<{self._facts['word']!r}: {verdict(self._facts)}>"
 
     def _repr_html_(self) -> str:
-        from senseshift.report.templating import in_frame, render
+        from senseshift.report.html import in_frame, render
 
         return in_frame(render("word", word=self._facts))
 
@@ -48,7 +48,7 @@ class Explanation:
 
         The `format` is `svg`, `pdf` or `png`, or several with commas between.
         """
-        from senseshift.report.figures.saving import save_figures
+        from senseshift.report.figures.style import save_figures
         from senseshift.report.figures.word import word_figures
 
         stem = "".join(c if c.isalnum() or c > "\xff" else "_" for c in self._facts["word"][:40])

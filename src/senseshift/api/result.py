@@ -6,28 +6,27 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from threading import Thread
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from senseshift.analysis.results.folder import write_findings
+from senseshift.analyses.concordance import lines, select
+from senseshift.analyses.labels.checks import checked
+from senseshift.analyses.labels.estimates import shown
+from senseshift.analyses.labels.files import LabelSource, read_labels
+from senseshift.analyses.study import Study
+from senseshift.analyses.texts.places import write_places
 from senseshift.api.explanation import Explanation
 from senseshift.evaluation.gold import Judgements, read_gold
 from senseshift.options.concordance import Query
 from senseshift.options.fields import FilePath, sort_options, takes
-from senseshift.options.keywords import ConcordanceKeywords
 from senseshift.report.explainer import Explainer
 from senseshift.report.exports import as_durel, as_table, check_target, save
 from senseshift.runtime.errors import InputError, note
 from senseshift.runtime.storage import RESULT
 from senseshift.runtime.workers import Progress, local_workers
 from senseshift.spaces.space import Space
-from senseshift.study.checking import checked
-from senseshift.study.concordance import lines, select
-from senseshift.study.labels.estimating import shown
-from senseshift.study.labels.reading import LabelSource, read_labels
-from senseshift.study.study import Study
-from senseshift.study.texts.places import write_places
+from senseshift.store.folder import write_findings
 
 if TYPE_CHECKING:
     from senseshift.explorer.server import Server
@@ -67,7 +66,7 @@ class Result:
     def senses(self) -> pl.DataFrame | None:
         """For a comparison of corpora, a row for each scored word's senses in each period."""
         evidence = self._findings.evidence
-        return None if not evidence or evidence.senses is None else evidence.senses.clone()
+        return evidence.senses.clone() if evidence else None
 
     @property
     def spaces(self) -> tuple[Space, ...]:
@@ -92,7 +91,7 @@ class Result:
     def save_figures(self, folder: FilePath, *, format: str = "svg") -> list[Path]:
         """Write the overview of all words, as `Explanation.save_figures` does a word's figures."""
         from senseshift.report.figures.overview import overview
-        from senseshift.report.figures.saving import save_figures
+        from senseshift.report.figures.style import save_figures
 
         return save_figures({"overview": overview(self._findings)}, Path(folder), format)
 
@@ -109,7 +108,7 @@ class Result:
         *,
         output: FilePath | None = None,
         layout: str = "table",
-        **options: Unpack[ConcordanceKeywords],
+        **options: Any,
     ) -> pl.DataFrame:
         """Every use of a word or a phrase, a row for each.
 

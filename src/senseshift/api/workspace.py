@@ -7,9 +7,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
-from senseshift.corpus.sources.source import as_path
 from senseshift.options.fields import FilePath
 from senseshift.options.running import Running
+from senseshift.read.sources.source import as_path
 from senseshift.runtime.checkpoints import MODEL, UNFINISHED, Runtime, forget
 from senseshift.runtime.errors import InputError
 from senseshift.runtime.resources import shortages_explained

@@ -15,25 +15,25 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from senseshift.cli.axis_and_plot import axis, plot
 from senseshift.cli.cache import cache
-from senseshift.cli.checking import check
-from senseshift.cli.citing import report
-from senseshift.cli.comparing import compare, demo, timeline
+from senseshift.cli.check import check
+from senseshift.cli.compare import compare, demo, timeline
+from senseshift.cli.concordance import concordance
 from senseshift.cli.console import Warnings, complain
-from senseshift.cli.evaluating import evaluate, landmarks
-from senseshift.cli.explaining import explain
-from senseshift.cli.inspecting import inspect
-from senseshift.cli.labelling import label, serve
-from senseshift.cli.placing import axis, plot
-from senseshift.cli.reading import concordance
-from senseshift.cli.relating import relatedness
+from senseshift.cli.evaluate import evaluate, landmarks
+from senseshift.cli.explain import explain
+from senseshift.cli.inspect import inspect
+from senseshift.cli.label import label, serve
+from senseshift.cli.relatedness import relatedness
+from senseshift.cli.report import report
 from senseshift.cli.spaces import contexts, export, neighbors, train, transform
 from senseshift.runtime.errors import InputError
 
 COMMANDS: dict[str, list[Any]] = {
     "Scanning": [demo, inspect, compare, timeline, check, cache],
     "Reading, correcting and citing": [explain, concordance, label, serve, report],
-    "Vector spaces": [train, transform, neighbors, contexts, axis, plot, export],
+    "The toolkit: vector spaces": [train, transform, neighbors, contexts, axis, plot, export],
     "Against human judgements": [evaluate, landmarks, relatedness],
 }
 INTERRUPTED = 130

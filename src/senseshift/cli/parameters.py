@@ -1,14 +1,14 @@
 """Parameters that several commands share, and flags made from the groups of options."""
 
 import inspect
-from collections.abc import Callable, Mapping
-from dataclasses import Field, fields
+from collections.abc import Callable
+from dataclasses import Field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
-from senseshift.options.fields import Function, Options, flag, keyword
+from senseshift.options.fields import Function, Options, Panel, flag, keyword
 
 if TYPE_CHECKING:
     from senseshift.api.result import Result
@@ -35,44 +35,24 @@ SpacePath = Annotated[
 ]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")]
 
-# The panels of --help, with what most users need first.
-PANELS = {
-    "Periods or groups": "by periods groups every period_names title",
-    "What is tested": "method targets only_targets threshold unit stratify keep_repeats",
-    "Scoring": "distance subwords learn errors",
-    "Finding the text": "text_column format encoding metadata path_pattern where drop_duplicates",
-    "Words": "language phrases pretokenized no_cleaning keep_case fold_historical lemmatize "
-    "layer pos vertical_columns",
-    "Vectors": "model dim window min_count epochs learning_rate negative sample seed seeds "
-    "lock_free",
-    "Count vectors": "design columns value_column scaling weighting smoothing shift exponent",
-    "Signals and alignment": "signals landmarks neighbors",
-    "Encoder": "encoder encoder_layer mark_target pooling contexts precision device",
-    "Running": "no_quotes threads scheduler",
-}
-
 
 def open_result(folder: Path, corpora: list[Path] | None = None, progress: Any = None) -> "Result":
-    from senseshift.api.loading import load_result
+    from senseshift.api.load import load_result
 
     return load_result(
         folder, corpora[0] if corpora and len(corpora) == 1 else corpora or None, progress
     )
 
 
-def with_options(
-    *groups: type[Options], panels: Mapping[str, str] = PANELS
-) -> Callable[[Function], Function]:
+def with_options(*groups: type[Options]) -> Callable[[Function], Function]:
     """Give a command a flag for each option of the groups. It takes them as `**options`."""
 
     def decorate(command: Any) -> Any:
-        signature, declared = (
-            inspect.signature(command),
-            {f.name: f for g in groups for f in fields(g)},
-        )
+        signature = inspect.signature(command)
         *parameters, _ = signature.parameters.values()
-        for panel, names in panels.items():
-            parameters += [_flag(declared[n], panel) for n in names.split() if n in declared]
+        placed = [(f, f.metadata["panel"] or g.panel) for g in groups for f in g.offered()]
+        for panel in (panel for panel in Panel if panel is not Panel.NONE):
+            parameters += [_flag(declared, panel.value) for declared, own in placed if own is panel]
         command.__signature__ = signature.replace(parameters=parameters)
         command.__annotations__ = {p.name: p.annotation for p in parameters}
         return command

@@ -19,9 +19,16 @@ from senseshift.cli.parameters import (
 )
 from senseshift.options.encoder import Pooling
 from senseshift.options.reading import Reading
-from senseshift.options.relating import DISTANCES
+from senseshift.options.relatedness import DISTANCES
 from senseshift.options.running import Running
-from senseshift.options.training import EXPONENT, SHIFT, SMOOTHING, WEIGHTINGS, Training
+from senseshift.options.training import (
+    EXPONENT,
+    SHIFT,
+    SMOOTHING,
+    WEIGHTINGS,
+    SpaceTraining,
+    Training,
+)
 from senseshift.runtime.errors import InputError
 
 Subwords = Annotated[
@@ -29,7 +36,7 @@ Subwords = Annotated[
 ]
 
 
-@with_options(Reading, Training, Pooling, Running)
+@with_options(Reading, SpaceTraining, Pooling, Running)
 def train(corpus: CorpusPath, output: Output, json: Json = False, **options: Any) -> None:
     """Make word vectors from a corpus.
 
@@ -59,7 +66,7 @@ def transform(
 ) -> None:
     """Reweight a space, reduce it, and add subwords, in that order."""
     from senseshift.evaluation.lexicon import read_labels
-    from senseshift.spaces.importing import open_space
+    from senseshift.spaces.sources import open_space
 
     if (weighting is None and dim is None and not subwords) or (words and not subwords):
         raise InputError("Give --weighting, --dim or --subwords. --words needs --subwords.")
@@ -92,7 +99,7 @@ def neighbors(
     json: Json = False,
 ) -> None:
     """List the words nearest to a word."""
-    from senseshift.spaces.importing import open_space
+    from senseshift.spaces.sources import open_space
 
     vectors = open_space(space, encoding)
     vectors = vectors.with_subwords([word]) if subwords else vectors
@@ -101,7 +108,7 @@ def neighbors(
 
 def contexts(space: SpacePath, word: str, top: Top = 10, json: Json = False) -> None:
     """List the named dimensions in which a word of a count space is largest."""
-    from senseshift.spaces.importing import open_space
+    from senseshift.spaces.sources import open_space
 
     _print_rows(["context", "weight"], open_space(space).contexts(word, top=top), json)
 
@@ -115,7 +122,7 @@ def export(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Write a space in word2vec's text or binary format."""
-    from senseshift.spaces.importing import open_space
+    from senseshift.spaces.sources import open_space
 
     open_space(space, encoding).export(file, binary=binary)
 

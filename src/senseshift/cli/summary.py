@@ -7,12 +7,12 @@ from typing import Any
 
 import polars as pl
 
-from senseshift.analysis.results.findings import ranked, unflagged
-from senseshift.analysis.results.record import Record
-from senseshift.analysis.results.table import periods_around
 from senseshift.api.result import Result
 from senseshift.cli.console import out, print_json, print_table, say
 from senseshift.report.wording import date, during, grown, share, statuses
+from senseshift.store.columns import periods_around
+from senseshift.store.findings import ranked, unflagged
+from senseshift.store.record import Record
 
 NEIGHBORS, LISTED = 4, 8
 FACTS = ("tokens", "repeated_tokens", "documents", "drift")

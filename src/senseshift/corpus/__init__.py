@@ -1,1 +1,1 @@
-"""Files to an encoded corpus. Text is read and tokenised once."""
+"""Documents to an encoded corpus: flat arrays of tokens, which are made once."""

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from senseshift.corpus.dates import date_column
 from senseshift.corpus.encoded import Corpus
-from senseshift.corpus.files.grids import fold
+from senseshift.read.dates import date_column
+from senseshift.read.files.grids import fold
 from senseshift.runtime.arrays import Ints
 
 CITED_COLUMNS, CITED_LENGTH = 4, 120

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from senseshift.corpus.encoded import Part
-from senseshift.corpus.text.scanning import code_point
+from senseshift.read.text.scanner import code_point
 from senseshift.runtime.arrays import Bools, Floats, Ints
 from senseshift.runtime.compiled import bare_kernel
 from senseshift.runtime.workers import Advance
@@ -58,9 +58,20 @@ def count_cues(
         for some in np.array_split(part.documents, 1 + len(part.documents) // _SLICE_DOCUMENTS):
             spans = np.column_stack([corpus.document_starts[some + end] for end in (0, 1)])
             _count(
-                *written, corpus.line_ends, corpus.tokens, corpus.tags, spans, rows, sides,
-                determiners, _cases(), _OPENING, _CLOSING, held, *cues,
-            )  # fmt: skip
+                *written,
+                corpus.line_ends,
+                corpus.tokens,
+                corpus.tags,
+                spans,
+                rows,
+                sides,
+                determiners,
+                _cases(),
+                _OPENING,
+                _CLOSING,
+                held,
+                *cues,
+            )
             advance(int(np.diff(spans).sum()))
     return cues
 
@@ -76,11 +87,25 @@ def _cases() -> Ints:
 
 @bare_kernel
 def _count(
-    text: Ints, text_starts: Ints, sentence_starts: Ints, spans: Ints, line_ends: Ints,
-    tokens: Ints, tags: Ints, documents: Ints, rows: Ints, sides: Ints, determiners: Bools,
-    cases: Ints, opening: Bools, closing: Bools, held: Ints, counts: Ints, by_tag: Ints,
+    text: Ints,
+    text_starts: Ints,
+    sentence_starts: Ints,
+    spans: Ints,
+    line_ends: Ints,
+    tokens: Ints,
+    tags: Ints,
+    documents: Ints,
+    rows: Ints,
+    sides: Ints,
+    determiners: Bools,
+    cases: Ints,
+    opening: Bools,
+    closing: Bools,
+    held: Ints,
+    counts: Ints,
+    by_tag: Ints,
     by_ending: Ints,
-) -> None:  # fmt: skip
+) -> None:
     """`held` has the last document that used each word, and how often."""
     for opens, closes in documents:
         sentence = np.searchsorted(sentence_starts, opens, side="right") - 1
@@ -120,9 +145,16 @@ def _count(
 
 @bare_kernel
 def _note(
-    text: Ints, later: Ints, spans: Ints, word: int, heading: int, goes_on: bool, cases: Ints,
-    opening: Bools, cues: Ints,
-) -> bool:  # fmt: skip
+    text: Ints,
+    later: Ints,
+    spans: Ints,
+    word: int,
+    heading: int,
+    goes_on: bool,
+    cases: Ints,
+    opening: Bools,
+    cues: Ints,
+) -> bool:
     """Count how one word of a sentence is written. Gives whether it is `INSIDE`."""
     start, stop, more = spans[word, 0], spans[word, 1], word + 1 < len(spans)
     capitals = _in_capitals(text[start:stop], cases)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import polars as pl
 
-from senseshift.corpus.documents import Document
-from senseshift.corpus.files.grids import fold
-from senseshift.corpus.text.tokenizer import strings
+from senseshift.read.documents import Document
+from senseshift.read.files.grids import fold
+from senseshift.read.text.tokenizer import strings
 from senseshift.runtime.errors import note
 
 FREE_COLUMNS, DENSE = 40, 0.05

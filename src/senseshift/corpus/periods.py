@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from senseshift.corpus.dates import column_years, is_day_number, parse_year, years_in_path
 from senseshift.corpus.encoded import Corpus, Part
-from senseshift.corpus.files.grids import fold
-from senseshift.corpus.formats.tables import find_column, match_column
 from senseshift.options.reading import Division, Timeline
+from senseshift.read.dates import column_years, is_day_number, parse_year, years_in_path
+from senseshift.read.files.grids import fold
+from senseshift.read.formats.tables import find_column, match_column
 from senseshift.runtime.arrays import Floats
 from senseshift.runtime.errors import InputError, listing, note, such_as
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from senseshift.corpus.encoded import Corpus
-from senseshift.corpus.occurrences import windows
+from senseshift.corpus.positions import windows
 from senseshift.runtime.arrays import Ints
 
 REACH, REACH_BYTES = 25, 400

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from senseshift.corpus.encoded import BY_TOKEN, Corpus, Part
-from senseshift.corpus.occurrences import in_slices
+from senseshift.corpus.positions import in_slices
 from senseshift.runtime.arrays import Ints
 from senseshift.runtime.compiled import draw, kernel
 from senseshift.runtime.workers import Advance

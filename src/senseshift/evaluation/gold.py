@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from senseshift.corpus.files.folders import is_collection, list_files
-from senseshift.corpus.files.grids import Cells, fold
-from senseshift.corpus.files.opening import File
-from senseshift.corpus.formats.wordlists import WORD_COLUMNS, find_header, read_cells, word_numbers
-from senseshift.corpus.text.tokenizer import normalize, note_decomposed, strings
 from senseshift.options.fields import FilePath
 from senseshift.options.reading import Reading
+from senseshift.read.files.folders import is_collection, list_files
+from senseshift.read.files.grids import Cells, fold
+from senseshift.read.files.streams import File
+from senseshift.read.formats.wordlists import WORD_COLUMNS, find_header, read_cells, word_numbers
+from senseshift.read.text.tokenizer import normalize, note_decomposed, strings
 from senseshift.runtime.errors import InputError, listing, note
 
 Judgements = FilePath | Mapping[str, float]

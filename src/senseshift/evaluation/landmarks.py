@@ -3,17 +3,17 @@
 import numpy as np
 import polars as pl
 
-from senseshift.analysis.inputs.plan import choose_voters
-from senseshift.analysis.methods import schme
-from senseshift.analysis.results.findings import Findings
-from senseshift.analysis.vectors.pairing import Pairing
-from senseshift.analysis.vectors.voters import able_voters, measure_signals
-from senseshift.change.signals import SIGNALS
-from senseshift.change.votes import soft_vote, vote
 from senseshift.evaluation.changes import evaluate
 from senseshift.evaluation.gold import Gold
+from senseshift.methods import schme
+from senseshift.methods.inputs.plan import choose_voters
+from senseshift.methods.spaces.pair import Pairing
+from senseshift.methods.spaces.voters import able_voters, measure_signals
 from senseshift.runtime.errors import InputError, note
 from senseshift.runtime.workers import Workers
+from senseshift.spaces.signals import SIGNALS
+from senseshift.stats.votes import soft_vote, vote
+from senseshift.store.findings import Findings
 
 FIGURES = ("accuracy", "accuracy_low", "accuracy_high", "spearman", "spearman_low", "spearman_high")
 

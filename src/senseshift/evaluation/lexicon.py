@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from scipy.stats import rankdata
 
-from senseshift.corpus.files.grids import fold
-from senseshift.corpus.files.opening import as_file
-from senseshift.corpus.formats.wordlists import WORD_COLUMNS, find_header, read_cells
 from senseshift.evaluation.metrics import accuracy, with_interval
 from senseshift.options.fields import FilePath
+from senseshift.read.files.grids import fold
+from senseshift.read.files.streams import as_file
+from senseshift.read.formats.wordlists import WORD_COLUMNS, find_header, read_cells
 from senseshift.runtime.arrays import Bools, Floats
 from senseshift.runtime.errors import InputError, listing, note
 from senseshift.spaces.space import Space

@@ -45,9 +45,13 @@ def with_interval(name: str, metric: Metric, *columns: NDArray[Any]) -> dict[str
     if size > 1:
         with warnings.catch_warnings(action="ignore", category=DegenerateDataWarning):
             values = bootstrap(
-                [np.arange(size)], lambda rows, axis: metric(*(c[rows] for c in columns)),
-                n_resamples=RESAMPLES, batch=BATCH, method="percentile", rng=0,
-            ).bootstrap_distribution  # fmt: skip
+                [np.arange(size)],
+                lambda rows, axis: metric(*(c[rows] for c in columns)),
+                n_resamples=RESAMPLES,
+                batch=BATCH,
+                method="percentile",
+                rng=0,
+            ).bootstrap_distribution
     low, high = np.nanquantile(values, [0.025, 0.975])  # a resample may have no value
     return {name: value, f"{name}_low": float(low), f"{name}_high": float(high)}
 

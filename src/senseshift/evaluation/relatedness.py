@@ -9,7 +9,7 @@ from scipy.stats import rankdata
 
 from senseshift.evaluation.metrics import spearman, with_interval
 from senseshift.evaluation.wordpairs import Pair, merge_repeats
-from senseshift.options.relating import Relating
+from senseshift.options.relatedness import Relating
 from senseshift.runtime.arrays import Floats
 from senseshift.runtime.errors import InputError, listing, note
 from senseshift.spaces.algebra.distances import Rows, pair_distances

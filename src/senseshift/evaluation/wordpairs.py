@@ -10,12 +10,12 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-from senseshift.corpus.files.grids import Cells
-from senseshift.corpus.files.opening import as_file, kind, read_lines
-from senseshift.corpus.formats.wordlists import parse_number, read_cells
-from senseshift.corpus.text.tokenizer import normalize
 from senseshift.options.fields import FilePath
 from senseshift.options.reading import Reading
+from senseshift.read.files.grids import Cells
+from senseshift.read.files.streams import as_file, kind, read_lines
+from senseshift.read.formats.wordlists import parse_number, read_cells
+from senseshift.read.text.tokenizer import normalize
 from senseshift.runtime.errors import InputError, note
 
 PairSource = FilePath | Iterable[Sequence[Any]]

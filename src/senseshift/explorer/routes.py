@@ -12,15 +12,15 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from senseshift.analyses.concordance import lines, select
+from senseshift.analyses.labels.checks import checked
+from senseshift.analyses.labels.files import read_labels
+from senseshift.analyses.spelling import find_word
 from senseshift.explorer.views import Parameters, query_of, view
 from senseshift.report.explainer import Explainer
 from senseshift.report.exports import as_durel, as_table
 from senseshift.report.page import render_explorer
 from senseshift.runtime.errors import InputError
-from senseshift.study.checking import checked
-from senseshift.study.concordance import lines, select
-from senseshift.study.labels.reading import read_labels
-from senseshift.study.spelling import find_word
 
 Handler = Callable[[Explainer, Parameters], Response]
 

@@ -31,9 +31,14 @@ class Server:
         token = secrets.token_urlsafe(24)
         self.url = f"http://{HOST}:{listener.getsockname()[1]}/#token={token}"
         settings = uvicorn.Config(
-            Guard(application(explainer), token), log_config=None, log_level="error",
-            lifespan="off", ws="none", proxy_headers=False, timeout_graceful_shutdown=2,
-        )  # fmt: skip
+            Guard(application(explainer), token),
+            log_config=None,
+            log_level="error",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            timeout_graceful_shutdown=2,
+        )
         self._server, self._stopped = uvicorn.Server(settings), stopped
         self._thread = Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()

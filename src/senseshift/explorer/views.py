@@ -7,16 +7,16 @@ from urllib.parse import urlencode
 import numpy as np
 import polars as pl
 
+from senseshift.analyses.breakdown import breakdown
+from senseshift.analyses.concordance import lines, select
+from senseshift.analyses.labels.table import NOISE
+from senseshift.analyses.word import Word
 from senseshift.options.concordance import Query
 from senseshift.options.reading import in_prose
 from senseshift.report.explainer import Explainer
-from senseshift.report.packing import examples_for, render_panel
-from senseshift.report.templating import render
+from senseshift.report.html import render
+from senseshift.report.payload import examples_for, render_panel
 from senseshift.runtime.errors import InputError
-from senseshift.study.breakdown import breakdown
-from senseshift.study.concordance import lines, select
-from senseshift.study.labels.table import NOISE
-from senseshift.study.word import Word
 
 PAGE, BREAKDOWN_ROWS = 50, 300
 SORTS = {

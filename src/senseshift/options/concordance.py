@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from senseshift.options.fields import Options, option
+from senseshift.options.fields import Options, Panel, option
 
 SORTS = ("period", "date", "left", "right", "random")
 LAYOUTS = ("table", "durel")
@@ -12,6 +12,8 @@ LAYOUTS = ("table", "durel")
 
 @dataclass(frozen=True, kw_only=True)
 class Query(Options):
+    panel = Panel.LINES
+
     period: str | int | None = option(
         None, "Only this period or group: its name, or its number from 1.", metavar="P"
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import ClassVar
 
-from senseshift.options.fields import FilePath, Options, flag, option
+from senseshift.options.fields import FilePath, Options, Panel, flag, option
 from senseshift.runtime.errors import InputError
 
 ENGLISH, MULTILINGUAL = OWN_ENCODERS = "senseshift-english", "senseshift-multilingual"
@@ -13,8 +13,10 @@ POOLINGS = ("mean", "min", "max", "last")
 
 @dataclass(frozen=True, kw_only=True)
 class Pretrained(Options):
-    default_depth: ClassVar[float] = 2 / 3
-    layers_averaged: ClassVar[int] = 1
+    panel = Panel.ENCODER
+
+    default_depth: ClassVar[float] = 5 / 6  # the top layers serve the task that it was trained on
+    layers_averaged: ClassVar[int] = 3
 
     encoder: FilePath | None = option(
         None,
@@ -23,7 +25,7 @@ class Pretrained(Options):
     )
     encoder_layer: int | None = option(
         None,
-        "The highest layer that is read; by default 2/3 up, 5/6 for senses, 1/6 for train.",
+        "For a Hugging Face model: the highest layer read. By default 5/6 up, for train 1/6.",
         minimum=0,
     )
     mark_target: bool = option(
@@ -41,18 +43,11 @@ class Pretrained(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SenseEncoder(Pretrained):
-    """An encoder that reads whole passages, for `--method senses`."""
-
-    default_depth: ClassVar[float] = 5 / 6  # the top layers serve the task that it was trained on
-    layers_averaged: ClassVar[int] = 3
-
-
-@dataclass(frozen=True, kw_only=True)
 class Pooling(Pretrained):
     """An encoder, and how its vectors become one for each word."""
 
     default_depth: ClassVar[float] = 1 / 6  # higher layers say more of the context than of the word
+    layers_averaged: ClassVar[int] = 1
 
     pooling: str = option("mean", "How a word's pieces become one vector.", choices=POOLINGS)
     contexts: int = option(

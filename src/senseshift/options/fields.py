@@ -6,8 +6,9 @@ import os
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from difflib import get_close_matches
+from enum import Enum
 from numbers import Integral, Real
-from typing import Any, Self, TypeVar, cast
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 from senseshift.runtime.errors import InputError, listing
 
@@ -18,6 +19,23 @@ Value = TypeVar("Value")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+class Panel(Enum):
+    """The parts of `--help`, with what most users need first."""
+
+    DIVISION = "Periods or groups"
+    TEST = "What is tested"
+    SCORING = "Scoring"
+    LINES = "Which lines"
+    FILES = "Finding the text"
+    WORDS = "Words"
+    ENCODER = "Encoder"
+    RUNNING = "Running"
+    SIGNALS = "Signals and alignment"
+    VECTORS = "Vectors"
+    COUNTS = "Count vectors"
+    NONE = "For Python alone"
+
+
 def option(
     default: Any,
     help: str,
@@ -26,13 +44,17 @@ def option(
     maximum: float = math.inf,
     choices: Collection[str] = (),
     metavar: str | None = None,
+    panel: Panel | None = None,
 ) -> Any:
     """Declare a field of an `Options` group. An integer `minimum` asks for a whole number.
 
     With a `metavar` the command line passes the value on as text, whatever Python may pass.
+    It is listed in its group's panel of `--help`, unless it names another.
     """
     rules = {"minimum": minimum, "maximum": maximum, "choices": choices}
-    return field(default=default, metadata={"help": help, "metavar": metavar, **rules})
+    return field(
+        default=default, metadata={"help": help, "metavar": metavar, "panel": panel, **rules}
+    )
 
 
 def flag(name: str) -> str:
@@ -43,8 +65,15 @@ def flag(name: str) -> str:
 class Options:
     """A group of options. `None` leaves a value for the model or the method to choose."""
 
+    panel: ClassVar[Panel]
+
+    @classmethod
+    def offered(cls) -> list[Field[Any]]:
+        """The fields that users may set."""
+        return [declared for declared in fields(cls) if declared.metadata]
+
     def __post_init__(self) -> None:
-        for declared in fields(self):
+        for declared in self.offered():
             if (value := getattr(self, declared.name)) is not None:
                 _check(flag(declared.name), value, declared.metadata)
                 if isinstance(value, Real):  # NumPy's numbers become Python's
@@ -78,7 +107,7 @@ def takes(*groups: type[Options]) -> Callable[[Function], Function]:
     """Show a function's `**options` to `help()` and `inspect.signature`."""
 
     def decorate(function: Any) -> Any:
-        signature, declared = inspect.signature(function), [f for g in groups for f in fields(g)]
+        signature, declared = inspect.signature(function), [f for g in groups for f in g.offered()]
         *own, rest = signature.parameters.values()
         named = [keyword(f, f.type) for f in declared]
         function.__signature__ = signature.replace(parameters=[*own, *named, rest])
@@ -91,7 +120,7 @@ def takes(*groups: type[Options]) -> Callable[[Function], Function]:
 
 def sort_options(keywords: Mapping[str, Any], *groups: type[Options]) -> list[Any]:
     """Make one object of each group from flat keyword arguments."""
-    names = [{declared.name for declared in fields(group)} for group in groups]
+    names = [{declared.name for declared in group.offered()} for group in groups]
     known = sorted(set().union(*names))
     for name in keywords:
         if name not in known:

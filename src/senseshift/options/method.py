@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from senseshift.options.fields import Options, WordList, option
+from senseshift.options.fields import Options, Panel, WordList, option
 
 METHODS = ("default", "senses", "usage", "schme")
 LEVEL = 0.05
@@ -15,6 +15,8 @@ USES_PER_GROUP = 6
 
 @dataclass(frozen=True, kw_only=True)
 class Testing(Options):
+    panel = Panel.TEST
+
     method: str = option(
         "default",
         "What is measured. The default is usage, or senses if you name an --encoder.",
@@ -33,7 +35,11 @@ class Testing(Options):
     )
     keep_repeats: bool = option(False, "Let a repeated passage count each time, and not once.")
     seeds: int | None = option(
-        None, "Trainings that each period's space is averaged over.", minimum=1, maximum=100
+        None,
+        "Trainings that each period's space is averaged over.",
+        minimum=1,
+        maximum=100,
+        panel=Panel.VECTORS,
     )
 
 
@@ -44,12 +50,20 @@ class Measuring(Testing):
     )
     only_targets: bool = option(False, "Test, correct and list the targets alone.")
     signals: str | Sequence[str | Callable[[Any], Any]] | None = option(
-        None, "The signals that vote, from cos, usage, map, centroid and freq.", metavar="NAMES"
+        None,
+        "The signals that vote, from cos, usage, map, centroid and freq.",
+        metavar="NAMES",
+        panel=Panel.SIGNALS,
     )
     landmarks: int | WordList | None = option(
         None,
         "The words to align on: stable, all, a number of the most frequent, or a file of them.",
         metavar="WORDS",
+        panel=Panel.SIGNALS,
     )
-    neighbors: int = option(10, "Neighbours that map and centroid use.", minimum=2, maximum=1000)
-    no_quotes: bool = option(False, "Keep no running text in the result, for licensed corpora.")
+    neighbors: int = option(
+        10, "Neighbours that map and centroid use.", minimum=2, maximum=1000, panel=Panel.SIGNALS
+    )
+    no_quotes: bool = option(
+        False, "Keep no running text in the result, for licensed corpora.", panel=Panel.RUNNING
+    )

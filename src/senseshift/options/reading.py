@@ -5,34 +5,57 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from senseshift.options.fields import FilePath, Options, WordList, option
+from senseshift.options.fields import FilePath, Options, Panel, WordList, option
 from senseshift.runtime.errors import InputError
 
 _LANGUAGE = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
 FORMATS = (
-    "text", "csv", "xlsx", "jsonl", "parquet", "conllu", "vertical", "tei", "uses",
-    "alto", "html", "docx", "pdf",
-)  # fmt: skip
+    "text",
+    "csv",
+    "xlsx",
+    "jsonl",
+    "parquet",
+    "conllu",
+    "vertical",
+    "tei",
+    "uses",
+    "alto",
+    "html",
+    "docx",
+    "pdf",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reading(Options):
-    text_column: str = option("text", "The column of a table that holds the text.")
+    panel = Panel.WORDS
+
+    text_column: str = option(
+        "text", "The column of a table that holds the text.", panel=Panel.FILES
+    )
     pretokenized: bool = option(False, "A line is a sentence: split at spaces, alter nothing.")
-    encoding: str = option("utf-8", "The encoding of text files and word lists.")
+    encoding: str = option("utf-8", "The encoding of text files and word lists.", panel=Panel.FILES)
     format: str | None = option(
-        None, "What the files are, if their names do not say.", choices=FORMATS
+        None, "What the files are, if their names do not say.", choices=FORMATS, panel=Panel.FILES
     )
     metadata: FilePath | None = option(
-        None, "A table with a row for each file of the corpus.", metavar="FILE"
+        None, "A table with a row for each file of the corpus.", metavar="FILE", panel=Panel.FILES
     )
     path_pattern: str | None = option(
-        None, "Read columns from the files' names, such as {genre}_{year}_*", metavar="PATTERN"
+        None,
+        "Read columns from the files' names, such as {genre}_{year}_*",
+        metavar="PATTERN",
+        panel=Panel.FILES,
     )
     where: str | Mapping[str, Any] | None = option(
-        None, "Keep only some documents, such as genre=news,fiction", metavar="CONDITION"
+        None,
+        "Keep only some documents, such as genre=news,fiction",
+        metavar="CONDITION",
+        panel=Panel.FILES,
     )
-    drop_duplicates: bool = option(False, "Keep only the first of documents with the same text.")
+    drop_duplicates: bool = option(
+        False, "Keep only the first of documents with the same text.", panel=Panel.FILES
+    )
     layer: str | None = option(
         None, "What to read from an annotated corpus.", choices=("form", "lemma")
     )
@@ -59,7 +82,7 @@ class Reading(Options):
         metavar="auto|FILE",
     )
     tokenizer: Callable[[str], Iterable[str]] | str | None = option(
-        None, "Splits a sentence into tokens. A stored record has its name."
+        None, "Splits a sentence into tokens. A stored record has its name.", panel=Panel.NONE
     )
 
     def __post_init__(self) -> None:
@@ -96,6 +119,8 @@ class Reading(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class Division(Options):
+    panel = Panel.DIVISION
+
     by: str | None = option(None, "The column that divides one corpus.", metavar="COLUMN")
     periods: str | Sequence[tuple[int | None, int | None]] | None = option(
         None, "Ranges of years, ends included, such as 1790..1899,1946..", metavar="RANGES"
@@ -117,6 +142,8 @@ class Division(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class Naming(Options):
+    panel = Panel.DIVISION
+
     title: str | None = option(None, "What the outputs call the study.", metavar="TEXT")
     period_names: str | Sequence[str] | None = option(
         None, "What they call the periods or groups, such as Georgian,Victorian", metavar="NAMES"

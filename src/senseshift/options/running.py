@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from senseshift.options.fields import Options, option
+from senseshift.options.fields import Options, Panel, option
 
 
 @dataclass(frozen=True, kw_only=True)
 class Running(Options):
+    panel = Panel.RUNNING
+
     threads: int | None = option(None, "Cores to use; all by default.", minimum=1, maximum=4096)
     scheduler: Any = option(
         None,
@@ -18,4 +20,5 @@ class Running(Options):
     progress: Callable[[str, float | None], Callable[[float], None]] | None = option(
         None,
         "Called with each stage's name and size; returns a function that takes the work done.",
+        panel=Panel.NONE,
     )

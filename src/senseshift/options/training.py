@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Self
 
-from senseshift.options.fields import Options, flag, option
+from senseshift.options.fields import Options, Panel, flag, option
 from senseshift.runtime.errors import InputError, note
 
-MODELS = ("skipgram", "cbow", "glove", "counts", "transformer")
+MODELS = ("skipgram", "cbow", "glove", "counts")
 WORD2VEC, ITERATED = ("skipgram", "cbow"), ("skipgram", "cbow", "glove")
 DESIGNS = ("word", "document", "label", "pairs")
 SCALINGS = ("flat", "1/n", "linear")
@@ -17,6 +17,8 @@ SMOOTHING, SHIFT, EXPONENT = 1.0, 1.0, 0.5
 
 @dataclass(frozen=True, kw_only=True)
 class Training(Options):
+    panel = Panel.VECTORS
+
     model: str = option("skipgram", "How words become vectors.", choices=MODELS)
     dim: int | None = option(None, "Dimensions of a vector.", minimum=1, maximum=10_000)
     window: int = option(10, "Context words on each side.", minimum=1, maximum=1_000)
@@ -33,25 +35,35 @@ class Training(Options):
     lock_free: bool = option(
         False, "Put every core on one model. Faster for one model, but not repeatable."
     )
-    design: str = option("word", "What a column stands for.", choices=DESIGNS)
-    columns: str | Sequence[str] | None = option(
-        None, "The table's columns that hold the labels or contexts.", metavar="NAMES"
-    )
-    value_column: str | None = option(
-        None, "The table's column that holds each pair's amount.", metavar="NAME"
-    )
+    # Periods are compared by the words near each word, so only `train` offers these three.
+    design: str = "word"
+    columns: str | Sequence[str] | None = None
+    value_column: str | None = None
     scaling: str | None = option(
-        None, "Also for GloVe: how a context fades with distance.", choices=SCALINGS
+        None,
+        "Also for GloVe: how a context fades with distance.",
+        choices=SCALINGS,
+        panel=Panel.COUNTS,
     )
     weighting: str | None = option(
-        None, "The reweighting; ppmi with --dim, else none.", choices=WEIGHTINGS
+        None, "The reweighting; ppmi with --dim, else none.", choices=WEIGHTINGS, panel=Panel.COUNTS
     )
     smoothing: float = option(
-        SMOOTHING, "PMI: the power of the context counts, such as 0.75.", minimum=0.0, maximum=1
+        SMOOTHING,
+        "PMI: the power of the context counts, such as 0.75.",
+        minimum=0.0,
+        maximum=1,
+        panel=Panel.COUNTS,
     )
-    shift: float = option(SHIFT, "PMI: subtract the logarithm of this.", minimum=1.0)
+    shift: float = option(
+        SHIFT, "PMI: subtract the logarithm of this.", minimum=1.0, panel=Panel.COUNTS
+    )
     exponent: float = option(
-        EXPONENT, "LSA: the power of the singular values.", minimum=0.0, maximum=1
+        EXPONENT,
+        "LSA: the power of the singular values.",
+        minimum=0.0,
+        maximum=1,
+        panel=Panel.COUNTS,
     )
 
     def __post_init__(self) -> None:
@@ -101,3 +113,23 @@ class Training(Options):
             scaling="flat" if self.design == "word" else None,
             weighting="ppmi" if self.dim else "none",
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpaceTraining(Training):
+    """For a space on its own."""
+
+    model: str = option("skipgram", "How words become vectors.", choices=(*MODELS, "transformer"))
+    design: str = option("word", "What a column stands for.", choices=DESIGNS, panel=Panel.COUNTS)
+    columns: str | Sequence[str] | None = option(
+        None,
+        "The table's columns that hold the labels or contexts.",
+        metavar="NAMES",
+        panel=Panel.COUNTS,
+    )
+    value_column: str | None = option(
+        None,
+        "The table's column that holds each pair's amount.",
+        metavar="NAME",
+        panel=Panel.COUNTS,
+    )

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from senseshift.analysis.results.findings import QUOTE_COLUMNS
-from senseshift.analysis.results.table import DISTANCE_COLUMNS, periods_around, with_status
+from senseshift.analyses.concordance import lines, select
+from senseshift.analyses.labels.estimates import shown
+from senseshift.analyses.spelling import find_phrase, find_word, spelling
+from senseshift.analyses.study import Study
 from senseshift.options.concordance import Query
 from senseshift.options.reading import in_prose
 from senseshift.report.neighborhood import MAPPED, NEAR, SHOWN, lost_kept_gained, word_map
@@ -16,10 +18,8 @@ from senseshift.report.quotations import Quotations
 from senseshift.runtime.arrays import Floats
 from senseshift.runtime.errors import InputError, note
 from senseshift.spaces.algebra.nearest import closest, unit_rows
-from senseshift.study.concordance import lines, select
-from senseshift.study.labels.estimating import shown
-from senseshift.study.spelling import find_phrase, find_word, spelling
-from senseshift.study.study import Study
+from senseshift.store.columns import DISTANCE_COLUMNS, periods_around, with_status
+from senseshift.store.findings import QUOTE_COLUMNS
 
 USUAL_EXAMPLES = 4
 """For no more than these, the stored uses will do."""

@@ -6,19 +6,26 @@ from pathlib import Path
 
 import polars as pl
 
-from senseshift.corpus.dates import parse_year
-from senseshift.corpus.files.grids import fold
+from senseshift.analyses.labels.files import read_labels
 from senseshift.options.concordance import LAYOUTS, Query
+from senseshift.read.dates import parse_year
+from senseshift.read.files.grids import fold
 from senseshift.runtime.errors import InputError, listing
 from senseshift.runtime.spreadsheets import as_text, write_csv, write_xlsx
 from senseshift.runtime.storage import replacing
-from senseshift.study.labels.reading import read_labels
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 DUREL_COLUMNS = (
-    "lemma", "pos", "date", "grouping", "identifier", "description", "context",
-    "indexes_target_token", "indexes_target_sentence",
-)  # fmt: skip
+    "lemma",
+    "pos",
+    "date",
+    "grouping",
+    "identifier",
+    "description",
+    "context",
+    "indexes_target_token",
+    "indexes_target_sentence",
+)
 _DUREL_HEADER = "\t".join(DUREL_COLUMNS)
 
 
@@ -47,10 +54,19 @@ def as_table(lines: pl.DataFrame, query: Query, suffix: str) -> bytes:
     """`sense` is left empty to fill in, so that `label` never takes a guess for a judgement."""
     random = {True: "yes", False: "no", None: None}[query.random]
     table = lines.select(
-        "word", "use", "period", "source", "before", "form", "after",
-        sense=pl.lit(None, pl.String), suggested="sense", suggested_by="sense_from",
-        random=pl.lit(random, pl.String), document="document",
-    )  # fmt: skip
+        "word",
+        "use",
+        "period",
+        "source",
+        "before",
+        "form",
+        "after",
+        sense=pl.lit(None, pl.String),
+        suggested="sense",
+        suggested_by="sense_from",
+        random=pl.lit(random, pl.String),
+        document="document",
+    )
     taken = {*table.columns, "was", "step"}
     for column in lines["metadata"].struct.unnest():
         name = f"metadata.{column.name}" if fold(column.name) in taken else column.name
@@ -70,11 +86,16 @@ def as_durel(lines: pl.DataFrame, periods: Sequence[str]) -> bytes:
         start = as_text(use["before"] + use["form"])
         context, year = start + use["after"], parse_year(use["date"] or "")
         cells = (
-            as_text(use["word"]), " ", " " if year is None else year,
-            periods.index(use["period"]) + 1, as_text(f"{use['word']}-{use['use']}"),
-            as_text(" ".join(use["source"].split())), context,
-            f"{len(start) - len(use['form'])}:{len(start)}", f"0:{len(context)}",
-        )  # fmt: skip
+            as_text(use["word"]),
+            " ",
+            " " if year is None else year,
+            periods.index(use["period"]) + 1,
+            as_text(f"{use['word']}-{use['use']}"),
+            as_text(" ".join(use["source"].split())),
+            context,
+            f"{len(start) - len(use['form'])}:{len(start)}",
+            f"0:{len(context)}",
+        )
         rows.append("\t".join(map(str, cells)))
     return ("\n".join(rows) + "\n").encode()
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from senseshift.analysis.results.record import MeasuredPeriod, Record
 from senseshift.corpus.periods import parse_periods
-from senseshift.corpus.phrases.listing import AUTO
+from senseshift.corpus.phrases.phrase_list import AUTO
 from senseshift.options.reading import Timeline, in_prose
 from senseshift.options.training import ITERATED, WORD2VEC, Training
+from senseshift.store.record import MeasuredPeriod, Record
 
 MODELS = {
     "skipgram": "skip-gram (Mikolov et al. 2013)",
@@ -63,7 +63,7 @@ def methods(run: Record, estimates: Mapping[str, Mapping[str, Any]]) -> tuple[st
     parts.append(run.verdict.rule)
     if options.only_targets:
         parts.append(f"Only {len(settings.targets):,} words, named in advance, were listed.")
-    if encoder.encoder and not by_senses:
+    if encoder.encoder and not by_senses:  # as the record of an earlier release may say
         parts.append(
             f"The uses of selected words were also embedded with {encoder.encoder} (layer "
             f"{encoder.encoder_layer}), which took no part in the test."

@@ -9,13 +9,13 @@ from typing import Any
 
 import polars as pl
 
-from senseshift.analysis.results.findings import ranked, unflagged
-from senseshift.analysis.results.table import ALL_USES
 from senseshift.report.explainer import Explainer
+from senseshift.report.html import assets, render
 from senseshift.report.methods import methods
-from senseshift.report.packing import Packer
-from senseshift.report.templating import assets, render
+from senseshift.report.payload import Packer
 from senseshift.report.word_list import word_list
+from senseshift.store.columns import ALL_USES
+from senseshift.store.findings import ranked, unflagged
 
 LARGEST, HALVINGS = 9_500_000, 6
 TOP, LISTED = 16, 40

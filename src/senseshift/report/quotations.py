@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from senseshift.analysis.results.findings import Findings
-from senseshift.change.contexts import fullness
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.spaces.algebra.nearest import unit_rows
+from senseshift.store.findings import Findings
+from senseshift.uses.bags import fullness
 
 SENSE_EXAMPLES = 2
 WHITE_SPACE = re.compile(r"[^\S\xa0]+")

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import polars as pl
 
-from senseshift.analysis.results.findings import Findings, ranked, unflagged
 from senseshift.options.reading import in_prose
 from senseshift.report import wording
-from senseshift.report.templating import render
+from senseshift.report.html import render
 from senseshift.runtime.errors import InputError, note
 from senseshift.runtime.spreadsheets import write_csv, write_xlsx
+from senseshift.store.findings import Findings, ranked, unflagged
 
 NOTEBOOK_WORDS = 10
 TITLES = {
@@ -106,8 +106,17 @@ def _latex(table: pl.DataFrame, findings: Findings, skipped: int) -> str:
     )
     columns = "".join("l" if name in ("Word", "Flags") else "r" for name in table.columns)
     lines = [
-        r"% Needs \usepackage{booktabs}", r"\begin{table}", r"\centering\small",
-        rf"\caption{{{escaped(caption)}}}", rf"\begin{{tabular}}{{{columns}}}",
-        r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", r"\end{table}",
-    ]  # fmt: skip
+        r"% Needs \usepackage{booktabs}",
+        r"\begin{table}",
+        r"\centering\small",
+        rf"\caption{{{escaped(caption)}}}",
+        rf"\begin{{tabular}}{{{columns}}}",
+        r"\toprule",
+        header,
+        r"\midrule",
+        *rows,
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
     return "\n".join(lines) + "\n"

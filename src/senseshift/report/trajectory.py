@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from senseshift.analysis.results.table import cut_of
 from senseshift.options.reading import in_prose
+from senseshift.store.columns import cut_of
 
 
 class Trajectory(NamedTuple):

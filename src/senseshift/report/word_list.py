@@ -4,11 +4,11 @@ from typing import Any
 
 import polars as pl
 
-from senseshift.analysis.results.findings import Findings, ranked
-from senseshift.analysis.results.table import ALL_USES, COUNTS, with_status
+from senseshift.analyses.study import Study
 from senseshift.options.reading import in_prose
 from senseshift.report import wording
-from senseshift.study.study import Study
+from senseshift.store.columns import ALL_USES, COUNTS, with_status
+from senseshift.store.findings import Findings, ranked
 
 RARE_WORDS, BAND_BINS = 100_000, 16
 COLUMNS = ("rank", "changed", "tested", "senses", *wording.FORMATS)
@@ -38,7 +38,7 @@ def word_list(study: Study, room: float) -> dict[str, Any]:
         "status": every["status"].to_list(),
         "counts": [column.to_list() for column in every.select(COUNTS)],
         "columns": columns,
-        "flags": every.get_column("flags", default=pl.Series([])).to_list(),
+        "flags": every["flags"].to_list(),
         "reasons": wording.FLAGS,
         "targets": run.settings.targets,
         "statuses": wording.statuses(run.names, run.noun),

@@ -87,6 +87,21 @@ class Joined:
 
 
 @dataclass(frozen=True)
+class Shelf:
+    """Steps that any later run can list and draw on, whatever its code and settings."""
+
+    start: Checkpoint
+
+    def step(self, *inputs: object) -> Checkpoint:
+        digest = self.start.then("", *inputs).path.name.removeprefix("-")
+        return Checkpoint(self.start.path.with_name(self.start.path.name + digest))
+
+    def finished(self) -> list[Checkpoint]:
+        steps = map(Checkpoint, sorted(self.start.path.parent.glob(f"{self.start.path.name}*")))
+        return [step for step in steps if step.done]
+
+
+@dataclass(frozen=True)
 class Runtime:
     """The machinery of one run. Nothing in it changes a result."""
 
@@ -98,6 +113,9 @@ class Runtime:
     def checkpoint(self, kind: str, *inputs: object) -> Checkpoint:
         folder = self.models if self.models and kind == MODEL else self.work
         return Checkpoint(folder.absolute() / "start").then(kind, code_identity(), *inputs)
+
+    def shelf(self, kind: str, *inputs: object) -> Shelf:
+        return Shelf(Checkpoint(self.work.absolute() / "start").then(kind, *inputs))
 
 
 @dataclass(frozen=True)

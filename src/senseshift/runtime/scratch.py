@@ -34,5 +34,9 @@ def _sweeper() -> subprocess.Popen[bytes]:
     quiet = subprocess.DEVNULL
     return subprocess.Popen(
         [sys.executable, "-I", "-S", "-c", _SWEEPER],
-        bufsize=0, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True,
-    )  # fmt: skip
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=quiet,
+        stderr=quiet,
+        start_new_session=True,
+    )

@@ -89,8 +89,8 @@ class FolderKind:
         (folder / self.manifest).write_text(text + "\n", encoding="utf-8", errors="replace")
 
     @contextmanager
-    def read(self, folder: Path) -> Iterator[tuple[dict[str, Any], list[str]]]:
-        """Yield the record and the files' names. A failure in the block is reported as damage."""
+    def read(self, folder: Path) -> Iterator[tuple[dict[str, Any], list[str], int]]:
+        """Yield the record, the files' names and the version. A failure in the block is damage."""
         if not self.describes(folder):
             if self is SPACE and RESULT.describes(folder):
                 raise InputError(f"{folder} is a result. Name one of its spaces: {folder}/spaces/1")
@@ -106,12 +106,12 @@ class FolderKind:
         record = _read_json(folder / self.manifest)
         self._refuse_newer(folder, record)
         try:
-            del record["format"], record["format_version"]
-            files = record.pop("files")
+            del record["format"]
+            files, version = record.pop("files"), record.pop("format_version")
             for name, checksum in files.items():
                 if checksum and (Path(name).name != name or _checksum(folder / name) != checksum):
                     raise ValueError(f"{name} is not as it was written")
-            yield record, list(files)
+            yield record, list(files), version
         except InputError:
             raise
         except Exception as error:
@@ -146,7 +146,7 @@ class FolderKind:
         shutil.rmtree(ready, ignore_errors=True)
 
 
-RESULT = FolderKind("result", "run.json", 1, ("landmarks.png",))
+RESULT = FolderKind("result", "run.json", 2, ("landmarks.png",))
 SPACE = FolderKind("space", "space.json", 1)
 
 

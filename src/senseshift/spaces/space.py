@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from senseshift.corpus.text.tokenizer import normalize
 from senseshift.options.fields import FilePath
 from senseshift.options.reading import Reading
 from senseshift.options.training import EXPONENT, SHIFT, SMOOTHING, Training
+from senseshift.read.text.tokenizer import normalize
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.errors import InputError, listing, note
 from senseshift.runtime.storage import SPACE
@@ -192,7 +192,7 @@ def write_arrays(space: Space, folder: Path) -> None:
 
 
 def load_space(folder: Path) -> Space:
-    with SPACE.read(folder) as (record, _):
+    with SPACE.read(folder) as (record, _, _):
         counts, columns = folder / "counts.npy", folder / "columns.json"
         return Space(
             json.loads((folder / "words.json").read_bytes()),

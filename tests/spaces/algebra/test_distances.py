@@ -7,7 +7,7 @@ from scipy import sparse, stats
 from scipy.spatial import distance as peer
 
 from senseshift import InputError, Space
-from senseshift.options.relating import DISTANCES
+from senseshift.options.relatedness import DISTANCES
 from senseshift.spaces.algebra.distances import GEOMETRIC, NON_NEGATIVE, Rows, choose_distance
 from senseshift.spaces.algebra.matrices import dense
 from senseshift.spaces.algebra.subwords import ngrams

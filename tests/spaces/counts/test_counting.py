@@ -13,8 +13,8 @@ from senseshift.corpus.encoded import Part
 from senseshift.options.reading import Reading
 from senseshift.options.training import Training
 from senseshift.runtime.workers import ignore
-from senseshift.spaces.counts import counting
-from senseshift.spaces.training import Job, vocabulary
+from senseshift.spaces.counts import cooccurrence
+from senseshift.spaces.jobs import Job, vocabulary
 
 
 def counts(source, **options):
@@ -38,7 +38,7 @@ def test_a_window_by_hand(scaling, far):
 
 @pytest.mark.parametrize(("window", "chunk"), [(1, 10**6), (4, 7), (30, 11), (3, 1)])
 def test_windows_against_plain_loops(encoded, monkeypatch, window, chunk):
-    monkeypatch.setattr(counting, "WINDOW_CHUNK", chunk)
+    monkeypatch.setattr(cooccurrence, "WINDOW_CHUNK", chunk)
     random = np.random.default_rng(window)
     lines = [[f"w{n}" for n in random.zipf(1.1, random.integers(25)) % 90] for _ in range(48)]
     documents = ["\n".join(map(" ".join, lines[i : i + 4])) + "\n" for i in range(0, 48, 4)]
@@ -52,19 +52,19 @@ def test_windows_against_plain_loops(encoded, monkeypatch, window, chunk):
             for j, near in enumerate(line):
                 if word in rows and near in rows and 0 < abs(i - j) <= window:
                     expected[rows[word], rows[near]] += 1 / abs(i - j)
-    found = counting.count_windows(part, ids, window, "1/n", ignore)
+    found = cooccurrence.count_windows(part, ids, window, "1/n", ignore)
     assert found.has_canonical_format
     assert found.toarray() == pytest.approx(expected, rel=1e-5)
 
 
 def test_memory_does_not_follow_the_tokens(encoded, monkeypatch):
-    monkeypatch.setattr(counting, "WINDOW_CHUNK", 5000)
+    monkeypatch.setattr(cooccurrence, "WINDOW_CHUNK", 5000)
 
     def peak(copies):
         part = encoded(toy.old_texts() * copies).whole()
         ids = vocabulary(part, 1)
         tracemalloc.start()
-        counting.count_windows(part, ids, 10, "flat", ignore)
+        cooccurrence.count_windows(part, ids, 10, "flat", ignore)
         used = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return used
@@ -74,7 +74,7 @@ def test_memory_does_not_follow_the_tokens(encoded, monkeypatch):
 
 
 def test_documents_agree_with_scikit_learn(monkeypatch):
-    monkeypatch.setattr(counting, "DOCUMENT_CHUNK", 1000)
+    monkeypatch.setattr(cooccurrence, "DOCUMENT_CHUNK", 1000)
     texts = [*toy.old_texts()[:9], "", *toy.new_texts()[:9]]
     space = counts(texts, design="document")
     peer = CountVectorizer(vocabulary=space.words).transform(texts)

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from senseshift import InputError, Space
-from senseshift.corpus.sources.source import describe_source
+from senseshift.read.sources.source import describe_source
 from senseshift.runtime.errors import collect_notes
 from senseshift.spaces.files import vector_files
-from senseshift.spaces.importing import is_space, open_space
+from senseshift.spaces.sources import is_space, open_space
 
 MATRIX = np.array([[0.5, -1], [2, 0.25]], np.float32)
 WORD = st.text('a1.-,"é字\xa0\u2009\x85', min_size=1, max_size=5)

@@ -31,9 +31,15 @@ def whole_phrases(corpus: Corpus, positions: Ints, words: Ints) -> Ints:
 
 @kernel
 def _check(
-    text: Ints, text_starts: Ints, sentence_starts: Ints, spans: Ints, positions: Ints,
-    sentences: Ints, between: Bools, joined: Bools,
-) -> None:  # fmt: skip
+    text: Ints,
+    text_starts: Ints,
+    sentence_starts: Ints,
+    spans: Ints,
+    positions: Ints,
+    sentences: Ints,
+    between: Bools,
+    joined: Bools,
+) -> None:
     for number, position in enumerate(positions):
         sentence = sentences[number]
         if position + 1 >= sentence_starts[sentence + 1]:

@@ -3,7 +3,7 @@
 import polars as pl
 from matplotlib.figure import Figure
 
-from senseshift.report.figures.saving import COLORS, plain_powers
+from senseshift.report.figures.style import COLORS, plain_powers
 
 TITLES = {"accuracy": "Accuracy", "spearman": "Spearman's ρ"}
 

@@ -7,9 +7,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from senseshift.analysis.results.findings import Findings, ranked, unflagged
-from senseshift.analysis.results.table import ALL_USES
-from senseshift.report.figures.saving import (
+from senseshift.report.figures.style import (
     COLORS,
     STYLE,
     Drawn,
@@ -18,6 +16,8 @@ from senseshift.report.figures.saving import (
     printable,
 )
 from senseshift.report.word_list import plotted_signal
+from senseshift.store.columns import ALL_USES
+from senseshift.store.findings import Findings, ranked, unflagged
 
 NAMED = 12
 AXES = {"usage": "Move of the contexts", "effect": "Shift in senses", "cos": "Cosine distance"}

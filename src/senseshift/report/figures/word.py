@@ -13,7 +13,7 @@ from matplotlib.ticker import PercentFormatter
 
 from senseshift.options.reading import in_prose
 from senseshift.report.explainer import Explainer
-from senseshift.report.figures.saving import COLORS, STYLE, Drawn, column_figure, printable
+from senseshift.report.figures.style import COLORS, STYLE, Drawn, column_figure, printable
 from senseshift.report.neighborhood import HEIGHT, MAPPED, WIDTH
 from senseshift.report.trajectory import Trajectory, describe
 from senseshift.report.wording import neighbor_kinds

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from matplotlib.figure import Figure
 
-from senseshift.report.figures.saving import COLORS, printable
+from senseshift.report.figures.style import COLORS, printable
 from senseshift.runtime.arrays import Floats
 from senseshift.runtime.errors import InputError
 

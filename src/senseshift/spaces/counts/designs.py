@@ -15,7 +15,7 @@ from senseshift.runtime.workers import Advance
 from senseshift.spaces.algebra.matrices import Matrix
 from senseshift.spaces.algebra.reduction import lsa
 from senseshift.spaces.algebra.weighting import reweight
-from senseshift.spaces.counts.counting import count_documents, count_windows
+from senseshift.spaces.counts.cooccurrence import count_documents, count_windows
 
 JOINER = " / "
 """Stands between the parts of a column's name, such as a subject and an object."""

@@ -14,7 +14,7 @@ from senseshift.runtime.compiled import kernel
 from senseshift.runtime.simd import BYTES, LANES, aligned_zeros
 from senseshift.runtime.workers import Advance
 from senseshift.spaces.algebra.matrices import Sparse, by_cell
-from senseshift.spaces.counts.counting import count_windows
+from senseshift.spaces.counts.cooccurrence import count_windows
 
 X_MAX, ALPHA, START_RATE = 10.0, 0.75, 1.0
 CELL = np.dtype([("row", np.int32), ("column", np.int32), ("count", np.float32)])

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from senseshift.corpus.documents import Tally
-from senseshift.corpus.formats.tables import find_column
-from senseshift.corpus.formats.wordlists import parse_number
-from senseshift.corpus.sources.selection import Selection
-from senseshift.corpus.sources.source import Source, all_documents, as_path, source_name
-from senseshift.corpus.text.tokenizer import normalize
 from senseshift.options.reading import Reading
 from senseshift.options.training import Training
+from senseshift.read.documents import Tally
+from senseshift.read.formats.tables import find_column
+from senseshift.read.formats.wordlists import parse_number
+from senseshift.read.sources.selection import Selection
+from senseshift.read.sources.source import Source, all_documents, as_path, source_name
+from senseshift.read.text.tokenizer import normalize
 from senseshift.runtime.errors import InputError
 from senseshift.runtime.workers import Advance
 from senseshift.spaces.counts.designs import JOINER, Named, column_names, refine

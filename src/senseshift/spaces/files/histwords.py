@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from senseshift.corpus.files.opening import explained, open_bytes
-from senseshift.corpus.sources.source import words_file
+from senseshift.read.files.streams import explained, open_bytes
+from senseshift.read.sources.source import words_file
 from senseshift.runtime.arrays import Floats
 from senseshift.runtime.errors import InputError
 

@@ -14,8 +14,8 @@ import numpy as np
 import polars as pl
 from xopen import xopen
 
-from senseshift.corpus.files import limits
-from senseshift.corpus.files.opening import COMPRESSED, STANDARD_INPUT, check_encoding, open_bytes
+from senseshift.read.files import limits
+from senseshift.read.files.streams import COMPRESSED, STANDARD_INPUT, check_encoding, open_bytes
 from senseshift.runtime.arrays import Floats
 from senseshift.runtime.errors import InputError, listing, note
 

@@ -161,9 +161,17 @@ def _tile(outputs: Floats, targets: Ints, step: int, tile: int) -> Addresses:
 
 @kernel
 def _predict(
-    rows: Ints, masks: Ints, size: int, targets: Addresses, stride: int,
-    weights: Floats, labels: Floats, tile: int, rate: float, errors: Floats,
-) -> None:  # fmt: skip
+    rows: Ints,
+    masks: Ints,
+    size: int,
+    targets: Addresses,
+    stride: int,
+    weights: Floats,
+    labels: Floats,
+    tile: int,
+    rate: float,
+    errors: Floats,
+) -> None:
     """Each row's error for each target. With room for one row only, `lower` is compiled away."""
     rows[size], masks[size] = rows[0], 0  # a partner for an odd last row
     label = simd.load(_address(labels, 0) + tile * _PAIR_BYTES, _SUM_OFFSETS)
@@ -206,9 +214,14 @@ def _descend_column(rows: Ints, size: int, targets: Addresses, column: int, erro
 
 @kernel
 def _average(
-    rows: Ints, masks: Ints, size: int, weights: Floats,
-    means: Addresses, upcoming: Addresses, stride: int,
-) -> None:  # fmt: skip
+    rows: Ints,
+    masks: Ints,
+    size: int,
+    weights: Floats,
+    means: Addresses,
+    upcoming: Addresses,
+    stride: int,
+) -> None:
     """Write each centre's mean context, and a copy three rows on."""
     sizes = simd.zeros_like(means)
     for i in range(size):

@@ -1,0 +1,53 @@
+"""Whose word is it? A word's frequency and senses, by author, genre or any other column."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from senseshift.analyses.survival import survival
+from senseshift.analyses.texts.whole import WholeText
+from senseshift.analyses.word import Word
+from senseshift.read.formats.tables import find_column
+
+SENSED_USES = 20_000
+
+
+def breakdown(word: Word, name: str) -> dict[str, Any]:
+    """A row for each value and period that has the word. The values with most uses come first."""
+    text, uses, record = word.source, word.uses, word.findings.record
+    values = text.metadata[find_column(name, text.metadata.columns, "The corpus", "--by")]
+    cell, rows = ["value", "period"], np.arange(len(uses))
+    table = pl.DataFrame({"document": (documents := uses.documents(rows)), "period": uses.periods})
+    table = table.with_columns(value=values.fill_null("").gather(documents))
+    counts = table.group_by(cell).agg(uses=pl.len(), documents=pl.col("document").n_unique())
+
+    per_million: pl.Expr = pl.lit(None, pl.Float64)
+    if isinstance(text, WholeText):
+        sizes = {"period": text.index.periods, "tokens": np.diff(text.index.corpus.document_starts)}
+        tokens = pl.DataFrame({"value": values.fill_null(""), **sizes}).group_by(cell).sum()
+        counts, per_million = counts.join(tokens, cell), pl.col("uses") * 1e6 / pl.col("tokens")
+
+    names = list(word.current.names) if len(word.current.names) > 1 else []
+    some = rows[:: 1 + len(rows) // SENSED_USES]
+    sensed = table[some].with_columns(sense=word.current.of(some))
+    shares = [(pl.col("sense") == number).mean() for number in range(len(names) or 1)]
+    sensed = sensed.group_by(cell).agg(s.alias(str(n)) for n, s in enumerate(shares))
+    counts = counts.join(sensed, cell, "left").sort(
+        pl.col("uses").sum().over("value"), *cell, descending=[True, False, False]
+    )
+    return {
+        "column": values.name,
+        "senses": names,
+        "labelled": bool(word.labels),
+        "whole": text.lack is None,
+        **survival(word, values),
+        "rows": counts.select(
+            "value",
+            pl.col("period").replace_strict(dict(enumerate(record.labels)), return_dtype=pl.String),
+            "uses",
+            "documents",
+            per_million=per_million,
+            shares=pl.concat_list(map(str, range(len(shares)))).list.head(len(names)),
+        ).to_dicts(),
+    }

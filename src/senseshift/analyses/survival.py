@@ -1,0 +1,60 @@
+"""Whether a word's change is still there when any one author, say, is left out."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from senseshift.analyses.proposals import bag_vectors
+from senseshift.analyses.word import Word
+from senseshift.runtime.arrays import Floats
+from senseshift.stats.effects import CONTEXTS
+from senseshift.stats.samples import FEWEST_UNITS, by_unit
+from senseshift.stats.shares import SHARES
+from senseshift.store.columns import cut_of
+
+SIDE_USES, MOST_VALUES = 2000, 100
+ENOUGH = 0.5
+"""The share of its size that a change must keep."""
+
+
+def survival(word: Word, values: pl.Series) -> dict[str, Any]:
+    """`values` is by document. The change is in senses if they were tested or labelled.
+
+    Each of `without` has the share of the size that is `left`, and whether that is `clear` of 0.
+    """
+    findings, uses = word.findings, word.uses
+    row = next(findings.table.filter(word=word.text).iter_rows(named=True), {})
+    first = uses.starts[cut_of(row, findings.record.labels)]
+    sides = np.arange(first), np.arange(first, len(uses))
+    rows = np.concatenate([side[:: 1 + len(side) // SIDE_USES] for side in sides])
+    if not all(map(len, sides)):
+        return {"survives": None, "without": []}
+    keys = np.column_stack([uses.units(rows), rows >= first])
+    cells, units = np.unique(keys, axis=0, return_inverse=True)
+    rows, units = rows[np.argsort(units, kind="stable")], np.sort(units)
+    if word.labels or findings.record.verdict.measure == "senses":
+        vectors: Floats = np.eye(len(word.current.names))[word.current.of(rows)]
+        scale = SHARES
+    else:
+        scale, vectors = CONTEXTS, bag_vectors(findings, uses, rows)
+    own, vectors = values.fill_null("").gather(uses.documents(rows)), vectors.astype(np.float32)
+
+    def moments(kept: Any) -> Any:
+        owners, later = cells.T.copy()
+        sample = by_unit(vectors[kept], units[kept], later, later * 0, owners)
+        if np.bincount(sample.periods, minlength=2).min() < FEWEST_UNITS:
+            return np.full(len(scale.unchanged), np.nan)
+        return scale.moments(sample, sample.periods)
+
+    sizes = own.to_frame("value").group_by("value").len().sort("len", "value", descending=True)
+    names = sizes["value"].head(MOST_VALUES).to_list()
+    found = scale.effects(
+        np.array([moments(kept) for kept in (units >= 0, *((own != n).to_numpy() for n in names))])
+    )
+    if not found.low[0] > 0:
+        return {"survives": None, "without": []}
+    left, clear = found.effect[1:] / found.effect[0], found.low[1:] > 0
+    without = pl.DataFrame({"value": names, "left": left, "clear": clear & np.isfinite(left)})
+    survives = False if (left < ENOUGH).any() else True if without["clear"].all() else None
+    return {"survives": survives, "without": without.fill_nan(None).to_dicts()}

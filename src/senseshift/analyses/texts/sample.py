@@ -1,0 +1,92 @@
+"""The uses that a result stores, for when its corpus is not at hand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from senseshift.analyses.texts.interface import SORTED_WORDS, WordUses
+from senseshift.corpus.identifiers import use_ids
+from senseshift.runtime.arrays import Bools, Ints
+from senseshift.runtime.errors import InputError
+from senseshift.store.findings import QUOTE_COLUMNS, Evidence, Findings
+from senseshift.uses.bags import REACH
+
+
+@dataclass(frozen=True)
+class SampleText:
+    findings: Findings
+    evidence: Evidence
+    lack: str
+
+    @cached_property
+    def metadata(self) -> pl.DataFrame:
+        documents = self.evidence.documents
+        if "metadata" in documents.columns:
+            return documents["metadata"].struct.unnest()
+        return documents.select("date") if documents["date"].count() else pl.DataFrame()
+
+    def cite(self, documents: Ints) -> pl.DataFrame:
+        return self.evidence.cited[documents]
+
+    def uses(self, words: Sequence[str]) -> WordUses:
+        return StoredUses(self, " ".join(words))
+
+
+class StoredUses(WordUses):
+    def __init__(self, text: SampleText, word: str) -> None:
+        self.text, table = text, text.findings.uses_of([word])
+        order = "period", "document", "offset" if "offset" in table.columns else "use"
+        self.table = table.filter("drawn").sort(order) if len(table) else table
+        periods = np.arange(len(text.findings.record.periods) + 1)
+        self.starts = np.searchsorted(self.table["period"], periods + 1)
+
+    def documents(self, rows: Ints) -> Ints:
+        numbers = self.text.evidence.documents["document"].to_numpy()
+        return np.searchsorted(numbers, self.table["document"].to_numpy()[rows])
+
+    def units(self, rows: Ints) -> Ints:
+        return self.table["unit"].to_numpy()[rows]
+
+    def ids(self, rows: Ints) -> pl.Series:
+        """A result that stores no places has ids of its own, which no other shares."""
+        table = self.table[rows]
+        if "offset" not in table.columns:
+            return table.select(use=pl.format("s{}-{}", "document", "use")).to_series()
+        keys = self.text.evidence.documents["key"].gather(self.documents(rows))
+        return use_ids(keys, table["offset"])
+
+    def find(self, ids: pl.Series) -> Ints:
+        rows = {use: row for row, use in enumerate(self.ids(np.arange(len(self))))}
+        return np.array([rows.get(use, -1) for use in ids], np.int64)
+
+    def quotes(self, rows: Ints, paragraph: bool = False) -> pl.DataFrame:
+        if "form" not in self.table.columns:
+            raise InputError(self.text.lack)
+        return self.table[rows].select(QUOTE_COLUMNS)
+
+    def contexts(self, rows: Ints) -> pl.Series:
+        return self.table["context"].gather(rows)
+
+    def near(self, rows: Ints, word: str) -> Bools:
+        if word in (pooled := self.text.evidence.pooled).index:
+            return self.contexts(rows).list.contains(pooled.index[word]).to_numpy()
+        around = pl.concat_list(_words(side).list.head(REACH) for side in (-1, 1))
+        return self.quotes(rows).select(around.list.contains(word.lower())).to_series().to_numpy()
+
+    def by_context(self, rows: Ints, side: int) -> Ints:
+        key = _words(side).list.head(SORTED_WORDS).list.join(" ").str.normalize("NFD")
+        order = self.quotes(rows).select(pl.arg_sort_by(key, maintain_order=True))
+        return np.asarray(rows[order.to_series().to_numpy()])
+
+    def proposed(self) -> tuple[Ints, Ints]:
+        rows = np.arange(len(self))
+        return rows, self.table["sense"].to_numpy() if len(self) else rows
+
+
+def _words(side: int) -> pl.Expr:
+    """Those on one side of the use, nearest first."""
+    words = pl.col("after" if side > 0 else "before").str.to_lowercase().str.extract_all(r"\w+")
+    return words if side > 0 else words.list.reverse()

@@ -1,0 +1,149 @@
+"""Every use of every word, from the index of the encoded corpus."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from senseshift.analyses.texts.interface import SORTED_WORDS, WordUses
+from senseshift.corpus.citations import cite
+from senseshift.corpus.encoded import Part
+from senseshift.corpus.identifiers import find_ids, offsets_of, use_ids
+from senseshift.corpus.index import UseIndex
+from senseshift.corpus.periods import dated_by
+from senseshift.corpus.quotes import paragraphs, quote, tokens_at
+from senseshift.runtime.arrays import Bools, Ints
+from senseshift.runtime.errors import collect_notes
+from senseshift.store.findings import Findings
+from senseshift.uses.bags import REACH, as_sets, bags_at, rows_of
+from senseshift.uses.units import Units, plain_units
+
+SLICE_USES = 1 << 18
+
+
+@dataclass(frozen=True)
+class WholeText:
+    findings: Findings
+    index: UseIndex
+    lack = None
+
+    @property
+    def metadata(self) -> pl.DataFrame:
+        return self.index.corpus.metadata
+
+    def cite(self, documents: Ints) -> pl.DataFrame:
+        corpus = self.index.corpus
+        return cite(corpus, documents, dated_by(corpus, self.findings.record.settings.division))
+
+    def uses(self, words: Sequence[str]) -> WordUses:
+        return IndexedUses(self, words)
+
+    @cached_property
+    def pooled_rows(self) -> Ints:
+        assert self.findings.evidence
+        return rows_of(self.index.corpus, self.findings.evidence.pooled.words)
+
+    @cached_property
+    def units(self) -> Units:
+        record = self.findings.record
+        parts = [
+            Part(
+                self.index.corpus,
+                label,
+                np.flatnonzero(self.index.periods == number),
+                noun=record.noun,
+            )
+            for number, label in enumerate(record.labels)
+        ]
+        with collect_notes() as notes:
+            notes += record.warnings  # the run gave them
+            return plain_units(parts, record.settings.method.unit)
+
+    @cached_property
+    def alphabet(self) -> Ints:
+        """Each word's place in alphabetical order, from 1; and last 0, for no word."""
+        words = pl.Series(self.index.corpus.words).str.to_lowercase().str.normalize("NFD")
+        return np.append(words.rank("dense").to_numpy(), 0).astype(np.int32)
+
+
+class IndexedUses(WordUses):
+    def __init__(self, text: WholeText, words: Sequence[str]) -> None:
+        self.text, self.corpus, self.word = text, text.index.corpus, " ".join(words)
+        self.words = [self.corpus.index.get(word, -1) for word in words]  # a target may be absent
+        self.positions = text.index.positions(self.words)
+        self.starts = text.index.period_starts(self.positions, len(text.findings.record.periods))
+
+    def documents(self, rows: Ints) -> Ints:
+        return self.corpus.documents_at(self._at(rows))
+
+    def units(self, rows: Ints) -> Ints:
+        return self.text.units.owners_at(self._at(rows))
+
+    def ids(self, rows: Ints) -> pl.Series:
+        keys = self.text.index.keys.gather(self.documents(rows))
+        return use_ids(keys, offsets_of(self.corpus, self._at(rows)))
+
+    def find(self, ids: pl.Series) -> Ints:
+        wanted = find_ids(self.corpus, self.text.index.keys, ids, self.words[0])
+        rows, places = np.full(len(wanted), -1), wanted.clip(0).astype(self.positions.dtype)
+        for first, end in pairwise(self.starts):
+            if first < end:
+                nearest = np.minimum(
+                    first + self.positions[first:end].searchsorted(places), end - 1
+                )
+                rows = np.where(self.positions[nearest] == wanted, nearest, rows)
+        return rows
+
+    def quotes(self, rows: Ints, paragraph: bool = False) -> pl.DataFrame:
+        return (paragraphs if paragraph else quote)(self.corpus, self._at(rows), len(self.words))
+
+    def contexts(self, rows: Ints) -> pl.Series:
+        return as_sets(bags_at(self.corpus, self.text.pooled_rows, self._at(rows)))
+
+    def near(self, rows: Ints, word: str) -> Bools:
+        """The other word's uses are looked up too, so no context is read."""
+        others = np.sort(self.text.index.positions([self.corpus.index.get(word, -1)])).astype(
+            np.int64
+        )
+        firsts, found = self._at(rows), np.zeros(len(rows), bool)
+        lasts, others = firsts + len(self.words) - 1, np.concatenate([[-99], others, [2**62]])
+        before = others[np.searchsorted(others, firsts) - 1]
+        after = others[np.searchsorted(others, lasts, side="right")]
+        for own, other in ((firsts, before), (lasts, after)):
+            close = np.flatnonzero(abs(own - other) <= REACH)
+            sentences = map(self.corpus.sentences_at, (own[close], other[close]))
+            found[close] |= np.equal(*sentences)
+        return found
+
+    def by_context(self, rows: Ints, side: int) -> Ints:
+        steps = side * np.arange(1, SORTED_WORDS + 1) + (len(self.words) - 1) * (side > 0)
+        slices = np.array_split(self._at(rows), 1 + len(rows) // SLICE_USES)
+        keys = np.vstack([self.text.alphabet[tokens_at(self.corpus, s, steps)] for s in slices])
+        table = pl.DataFrame(keys, orient="row").with_columns(row=rows)
+        return table.sort(table.columns)["row"].to_numpy()
+
+    def proposed(self) -> tuple[Ints, Ints]:
+        findings = self.text.findings
+        assert findings.evidence
+        if "offset" in (sample := findings.sample_of(self.word)).columns:
+            keys = sample.join(findings.evidence.documents, "document", maintain_order="left")[
+                "key"
+            ]
+            rows = self.find(use_ids(keys, sample["offset"]))
+            return rows[rows >= 0], sample["sense"].to_numpy()[rows >= 0]
+        if (kept := findings.uses_of([self.word])).is_empty():
+            return np.zeros(0, np.int64), np.zeros(0, np.int64)
+        # A result that stores no places is matched by the words around each use.
+        rows = np.flatnonzero(np.isin(self.documents(np.arange(len(self))), kept["document"]))
+        found = pl.DataFrame({"row": rows, "document": self.documents(rows)})
+        alike = "document", pl.col("context").cast(pl.List(pl.String)).list.join(" ")
+        found = found.with_columns(self.contexts(rows)).with_columns(*alike)
+        both = found.join(kept.with_columns(*alike), ["document", "context"], maintain_order="left")
+        both = both.unique("use", maintain_order=True).unique("row", maintain_order=True)
+        return both["row"].to_numpy(), both["sense"].to_numpy()
+
+    def _at(self, rows: Ints) -> Ints:
+        return self.positions[rows].astype(np.int64)

@@ -1,1 +1,0 @@
-"""Encodes the sampled uses, and finds each word's senses in them."""

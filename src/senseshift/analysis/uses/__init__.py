@@ -1,1 +1,0 @@
-"""For methods that test a word's uses."""

@@ -1,0 +1,65 @@
+"""`senseshift.compare` and `senseshift.timeline`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from senseshift.analyses.study import Study
+from senseshift.analyses.texts.places import places_of
+from senseshift.api.result import Result
+from senseshift.api.workspace import workspace
+from senseshift.options.fields import FilePath, Options, sort_options, takes
+from senseshift.options.running import Running
+from senseshift.options.settings import GROUPS, TIMELINE_GROUPS, Settings
+from senseshift.read.sources.source import Source
+from senseshift.runtime.storage import RESULT
+from senseshift.scan.pipeline import analyse
+from senseshift.spaces.space import Space
+
+
+@takes(*GROUPS, Running)
+def compare(
+    old: Source | Space,
+    new: Source | Space | None = None,
+    *,
+    output: FilePath | None = None,
+    **options: Any,
+) -> Result:
+    """Find the words that changed between two corpora, or two parts of one, or two spaces.
+
+    A corpus is a path, a data frame or an iterable of texts. With `output`, the result is saved
+    in that folder, and a later call reuses the work that is kept there.
+    """
+    return _analyse([old] if new is None else [old, new], GROUPS, output, options)
+
+
+@takes(*TIMELINE_GROUPS, Running)
+def timeline(
+    corpus: Source | Space,
+    *later: Source | Space,
+    output: FilePath | None = None,
+    **options: Any,
+) -> Result:
+    """Find which words changed, and when: in one corpus with dates, or in several in order."""
+    return _analyse([corpus, *later], TIMELINE_GROUPS, output, options)
+
+
+def _analyse(
+    sources: Sequence[Any],
+    groups: Sequence[type[Options]],
+    output: FilePath | None,
+    options: Mapping[str, Any],
+) -> Result:
+    *chosen, running = sort_options(options, *groups, Running)
+    settings = Settings(*chosen)
+    with workspace(running, RESULT, output, sources, settings.method.no_quotes) as runtime:
+        findings = analyse(sources, settings, runtime)
+        folder = None if output is None else Path(output).absolute()
+        study = Study(findings, folder, places_of(sources, settings))
+        if findings.corpus:
+            study.keep_text(findings.corpus.folder)
+        result = Result(study)
+        if output is not None:
+            runtime.workers.stage("Writing the report")
+            result.save(output)
+    return result

@@ -1,0 +1,36 @@
+"""`senseshift.load`."""
+
+from pathlib import Path
+from typing import Any
+
+from senseshift.analyses.study import Study
+from senseshift.analyses.texts.places import read_places
+from senseshift.api.result import Result
+from senseshift.options.fields import FilePath
+from senseshift.read.sources.source import Source
+from senseshift.runtime.storage import SPACE
+from senseshift.runtime.workers import Progress
+from senseshift.spaces.sources import open_space
+from senseshift.spaces.space import Space
+from senseshift.store.folder import load_findings
+
+
+def load(path: FilePath, *, corpus: Source | None = None) -> Result | Space:
+    """Open a result folder, a space folder or a vector file.
+
+    A result whose inputs have moved can be given its `corpus`, or a list of its corpora.
+    """
+    path = Path(path)
+    if path.is_file() or (path / SPACE.manifest).exists():
+        return open_space(path)
+    return load_result(path, corpus)
+
+
+def load_result(folder: Path, corpus: Any = None, progress: Progress | None = None) -> Result:
+    findings = load_findings(folder)
+    listed = isinstance(corpus, list | tuple)
+    several = listed and (
+        len(findings.record.inputs) > 1 or all(isinstance(c, Path) for c in corpus)
+    )
+    sources = corpus if several else [] if corpus is None else [corpus]
+    return Result(Study(findings, folder.absolute(), read_places(folder), sources, progress))

@@ -1,1 +1,0 @@
-"""Arrays to numbers per word. Nothing here reads or writes a file."""

@@ -1,1 +1,0 @@
-"""Tells change from noise: permutation tests, effects and their intervals."""

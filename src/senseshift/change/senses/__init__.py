@@ -1,1 +1,0 @@
-"""Senses: groups of uses that are found blind to the period, and their shares."""

@@ -1,0 +1,176 @@
+"""`explain`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.padding import Padding
+from rich.text import Text
+
+from senseshift.cli.console import err, out, plain, print_json, print_table, progress_bars, say
+from senseshift.cli.parameters import Corpora, FigureFormat, Json, ResultPath, open_result
+from senseshift.options.reading import in_prose
+from senseshift.report import wording
+
+BREAKDOWN_ROWS = 20
+
+
+def explain(
+    folder: ResultPath,
+    word: str,
+    other: Annotated[
+        str | None,
+        typer.Option("--with", metavar="WORD", help="Give the similarity to this word over time."),
+    ] = None,
+    examples: Annotated[int, typer.Option(min=0, help="Sentences for each period.")] = 3,
+    figures: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save the figures in here.")
+    ] = None,
+    format: FigureFormat = "svg",
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Break it down by author, say: whose change is it?"),
+    ] = None,
+    corpus: Corpora = None,
+    json: Json = False,
+) -> None:
+    """Show the evidence for a word: neighbours, collocates, sentences and senses.
+
+    senseshift explain out plane --examples 5
+    """
+    with progress_bars() as progress:
+        result = open_result(folder, corpus, progress)
+        explanation = result.explain(word, other=other, examples=examples, by=by)
+    written = explanation.save_figures(figures, format=format) if figures else []
+    (print_json if json else _print)(explanation.to_dict())
+    for path in written:
+        err.print(plain(f"Saved {path}"), soft_wrap=True)
+
+
+def _print(word: Mapping[str, Any]) -> None:
+    say(word["word"], "bold")
+    say("The machine's figures. " * bool(word["labels"]) + wording.verdict(word))
+    if word.get("flags"):
+        say(wording.flagged(word["flags"]), "yellow")
+    if "breakdown" in word:
+        _print_breakdown(word["breakdown"], word)
+    if word["labels"]:
+        _heading("Your senses")
+        print_own_senses(word["labels"], word["periods"])
+        _heading("The machine's senses")
+    _print_senses(word)
+    out.print()
+    _print_periods(word)
+    if word["signals"]:
+        out.print()
+        rows = [
+            [s["signal"], s["vote"], s["value"], wording.SIGNALS.get(s["signal"], "")]
+            for s in word["signals"]
+        ]
+        print_table(["signal", "vote", "value", ""], rows)
+    if word["neighbors"]:
+        _heading("Neighbours")
+        for kind, words in word["neighbors"].items():
+            _list(wording.neighbor_kinds(word)[kind], words or ["none"])
+    for period in word["periods"]:
+        if period["neighbors"] or period["collocates"] or period["examples"]:
+            _heading(period["name"])
+            _list("neighbours", period["neighbors"])
+            _list("set apart by", period["collocates"])
+            _quotes(period["examples"])
+
+
+def _print_breakdown(found: Mapping[str, Any], word: Mapping[str, Any]) -> None:
+    _heading(f"By {found['column']}")
+    say(wording.survival(found))
+    names = {period["label"]: period["name"] for period in word["periods"]}
+    left = {without["value"]: without["left"] for without in found["without"]}
+    rows = [
+        [
+            row["value"],
+            names[row["period"]],
+            row["uses"],
+            row["per_million"] and round(row["per_million"]),
+        ]
+        + [
+            share if share is None else f"{share:.0%}"
+            for share in (*row["shares"], left.get(row["value"]))
+        ]
+        for row in found["rows"][:BREAKDOWN_ROWS]
+    ]
+    titles = [found["column"], word["noun"], "uses", "per million", *found["senses"]]
+    print_table([*titles, "change left without it"], rows)
+    if len(found["rows"]) > len(rows):
+        say(f"The first {len(rows)} of {len(found['rows']):,} rows. --json has them all.", "dim")
+
+
+def _print_senses(word: Mapping[str, Any]) -> None:
+    if sentence := wording.shift(word):
+        out.print()
+        say(sentence)
+    periods = word["periods"]
+    for sense in word["senses"] if len(word["senses"]) > 1 else ():
+        change = wording.sense_change(sense, word)
+        _heading(f"Sense “{sense['name']}”" + f" ({change})" * bool(change))
+        _shares(sense, word["senses"], periods, "sampled")
+        _list("collocates", sense["words"])
+        _quotes(sense["examples"])
+
+
+def print_own_senses(labels: Mapping[str, Any], periods: Sequence[Mapping[str, Any]]) -> None:
+    finding, basis = wording.labelled(labels, periods)
+    if finding:
+        say(finding)
+    for sense in labels["senses"]:
+        say(f"Sense “{sense['name']}”")
+        _shares(sense, labels["senses"], periods, "tagged" if labels["labelled"] else "sampled")
+    say(basis, "dim")
+
+
+def _shares(
+    sense: Mapping[str, Any],
+    senses: Sequence[Mapping[str, Any]],
+    periods: Sequence[Mapping[str, Any]],
+    counted: str,
+) -> None:
+    for number in (n for n, share in enumerate(sense["shares"]) if share is not None):
+        basis = f"{wording.counted(sense, senses, number)} {counted}"
+        _list(in_prose(periods[number]["name"]), [wording.share(sense, number), basis])
+
+
+def _print_periods(word: Mapping[str, Any]) -> None:
+    titles = {
+        "name": word["noun"],
+        "count": "uses",
+        "documents": "documents",
+        "per_million": "per million",
+        "distance": "distance",
+        "distance_low": "low",
+        "distance_high": "high",
+        "similarity": f"similarity to {word.get('other')}",
+    }
+    shown = [name for name in titles if name in word["periods"][0]]
+    print_table(
+        [titles[name] for name in shown], [[p[name] for name in shown] for p in word["periods"]]
+    )
+
+
+def _heading(text: str) -> None:
+    out.print()
+    say(text, "bold")
+
+
+def _list(title: str, items: Sequence[str]) -> None:
+    if items:
+        _indented(plain(f"{title}: ", "dim"), plain(", ".join(items)))
+
+
+def _quotes(examples: Sequence[Mapping[str, Any]]) -> None:
+    for use in examples:
+        marked = plain(use["before"]), plain(f"«{use['form']}»", "bold"), plain(use["after"])
+        _indented("> ", *marked, plain(f"  ({use['source']})", "dim"))
+
+
+def _indented(*pieces: Text | str) -> None:
+    out.print(Padding(Text.assemble(*pieces), (0, 0, 0, 2), expand=False))

@@ -1,0 +1,71 @@
+"""`label` and `serve`."""
+
+import signal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from senseshift.cli.console import err, out, print_json, progress_bars, say
+from senseshift.cli.explain import print_own_senses
+from senseshift.cli.parameters import Corpora, Encoding, Json, ResultPath, open_result
+from senseshift.runtime.errors import InputError
+
+
+def label(
+    folder: ResultPath,
+    file: Annotated[
+        Path | None, typer.Argument(help="A table with the columns word, use and sense.")
+    ] = None,
+    rename: Annotated[
+        tuple[str, str, str] | None,
+        typer.Option(metavar="WORD OLD NEW", help="Rename a sense; another's name merges the two."),
+    ] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back the last step.")] = False,
+    corpus: Corpora = None,
+    encoding: Encoding = "utf-8",
+    json: Json = False,
+) -> None:
+    """Correct a word's senses, and estimate their shares again. With no labels, show them.
+
+    senseshift label out plane.xlsx
+    senseshift label out --rename plane 0 aircraft
+    """
+    if file and rename:
+        raise InputError("Give a file of labels or --rename, not both.")
+    renamed = [dict(zip(("word", "was", "sense"), rename, strict=True))] if rename else None
+    with progress_bars() as progress:
+        result = open_result(folder, corpus, progress)
+        words = result.label(file or renamed, undo=undo, encoding=encoding)
+    if json:
+        print_json(words)
+        return
+    periods = [{"name": p.get("clipped") or p["label"]} for p in result.run["periods"]]
+    for word in words:
+        say(word["word"], "bold")
+        print_own_senses(word, periods)
+        out.print()
+    say(
+        f"These figures are by your labels, in {folder / 'labels.csv'}. The machine's stay."
+        if words
+        else "No word has labels."
+    )
+
+
+def serve(
+    folder: ResultPath,
+    port: Annotated[int, typer.Option(metavar="N", help="By default, any that is free.")] = 0,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+    corpus: Corpora = None,
+) -> None:
+    """Open the report live, to read every use of any word and to tag its senses."""
+    with progress_bars() as progress:
+        server = open_result(folder, corpus, progress).serve(
+            port, browser=not no_browser, wait=False
+        )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    print(server.url, flush=True)
+    err.print("The explorer runs at this address, on this machine only. Ctrl-C stops it.")
+    server.wait()

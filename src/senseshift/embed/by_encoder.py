@@ -1,0 +1,139 @@
+"""An encoder's vectors for the table of uses.
+
+They are kept under the model and each use's passage. So a run with other periods, words or
+settings, or a later senseshift, encodes only the uses that the folder lacks.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import polars as pl
+from xxhash import xxh3_64_intdigest
+
+from senseshift.corpus.encoded import Corpus
+from senseshift.corpus.passages import Passages, passage_starts, read_passages
+from senseshift.embed.encoders.encoder import Encoder
+from senseshift.options.reading import Reading
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.checkpoints import Arrays, Checkpoint, Joined, Runtime, Step, run_steps
+from senseshift.runtime.workers import Advance
+from senseshift.uses.table import Uses, Vectors
+
+BLOCK_TOKENS = 30_000
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True)
+class EncodedVectors(Vectors):
+    """Of the words that were asked for. `stored` has each use's block, and its row in that."""
+
+    blocks: Sequence[Checkpoint]
+
+    def read(self, uses: Uses, rows: Ints) -> Floats:
+        """No file stays mapped, so memory stays small."""
+        if not len(rows):
+            return np.zeros((0, self.blocks[0]["vectors"].shape[1]), np.float32)
+        blocks, places = self.stored["places"][rows].T
+        order = np.argsort(blocks, kind="stable")
+        groups = np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1)
+        vectors = np.concatenate([self.blocks[blocks[g[0]]]["vectors"][places[g]] for g in groups])
+        return np.asarray(vectors[np.argsort(order)], np.float32)
+
+    def forms(self, rows: Ints) -> Ints:
+        return np.asarray(self.stored["forms"][rows])
+
+
+@dataclass(frozen=True)
+class _Reader:
+    """What a task needs to read the passages that hold some tokens."""
+
+    corpus: Corpus
+    divided: Checkpoint
+    reading: Reading
+
+    def __call__(self, positions: Ints) -> Passages:
+        return read_passages(self.corpus, self.divided["starts"], positions, self.reading)
+
+
+def encode_uses(
+    uses: Uses, words: Ints, encoder: Encoder, reading: Reading, runtime: Runtime
+) -> EncodedVectors:
+    starts, workers = passage_starts(uses.corpus), runtime.workers
+    spelling = [reading.pretokenized, reading.keep_case, reading.fold_historical]
+    (divided := uses.stored.then("passages", spelling)).keep(lambda: {"starts": starts})
+    read, blocks = _Reader(uses.corpus, divided, reading), _blocks(uses, uses.rows(words), starts)
+    steps = [
+        Step(divided.then("keys", rows), partial(_keys, read, uses.positions[rows]), len(rows))
+        for rows, _ in blocks
+    ]
+    keyed = run_steps("Reading passages", steps, workers)
+
+    shelf = runtime.shelf("encoded", encoder.identity())
+    kept, steps = shelf.finished(), []
+    lacking = _places(Joined(keyed)("keys"), kept)[:, 0] < 0
+    ends = np.cumsum([len(rows) for rows, _ in blocks])
+    for (rows, tokens), block, new in zip(blocks, keyed, np.split(lacking, ends), strict=False):
+        if new.any():
+            size = tokens * new.mean()
+            work = partial(_encode, read, uses.positions[rows[new]], encoder, size)
+            steps.append(Step(shelf.step(block["keys"][new]), work, size))
+    if steps:
+        encoder.load(workers)
+    kept = sorted([*kept, *run_steps("Encoding passages", steps, workers)], key=str)
+
+    def index() -> Arrays:
+        rows, size = np.concatenate([rows for rows, _ in blocks]), len(uses.positions)
+        places, forms = np.zeros((size, 2), np.int32), np.zeros(size, np.uint64)
+        places[rows], forms[rows] = _places(Joined(keyed)("keys"), kept), Joined(keyed)("forms")
+        return {"places": places, "forms": forms}
+
+    (stored := divided.then("places", words, *kept)).keep(index)
+    return EncodedVectors(stored, kept)
+
+
+def _blocks(uses: Uses, rows: Ints, starts: Ints) -> list[tuple[Ints, int]]:
+    """The rows in each block, and its tokens. Passages of like length make full batches."""
+    passages = np.searchsorted(starts, uses.positions[rows], side="right") - 1
+    distinct, holders = np.unique(passages, return_inverse=True)
+    lengths, numbers = np.diff(starts)[distinct], np.zeros(len(distinct), np.int64)
+    order = np.argsort(lengths, kind="stable")
+    numbers[order] = np.cumsum(lengths[order]) // BLOCK_TOKENS
+    order = np.argsort(numbers[holders], kind="stable")
+    blocks = np.split(rows[order], np.flatnonzero(np.diff(numbers[holders][order])) + 1)
+    return list(zip(blocks, np.bincount(numbers, lengths).astype(int).tolist(), strict=True))
+
+
+def _places(keys: Ints, blocks: Sequence[Checkpoint]) -> Ints:
+    """For each key, the first of these blocks that has its vector and the row in that; or −1."""
+    if not blocks:
+        return np.full((len(keys), 2), -1)
+    known = pl.concat(
+        pl.DataFrame({"key": np.array(block["keys"])})
+        .with_row_index("row")
+        .with_columns(block=number)
+        for number, block in enumerate(blocks)
+    ).unique("key", keep="first")
+    found = pl.DataFrame({"key": keys}).join(known, "key", "left", maintain_order="left")
+    return found.select("block", "row").cast(pl.Int32).fill_null(-1).to_numpy()
+
+
+def _keys_of(passages: Passages) -> Ints:
+    texts = np.array([xxh3_64_intdigest(text.encode()) for text in passages.texts], np.uint64)
+    starts, ends = passages.spans.astype(np.uint64).T
+    return np.asarray(texts[passages.holders] ^ (starts << np.uint64(32) | ends) * _MIXER)
+
+
+def _keys(read: _Reader, positions: Ints, advance: Advance) -> Arrays:
+    passages = read(positions)
+    advance(len(positions))
+    return {"keys": _keys_of(passages), "forms": passages.forms}
+
+
+def _encode(
+    read: _Reader, positions: Ints, encoder: Encoder, size: float, advance: Advance
+) -> Arrays:
+    passages = read(positions)
+    vectors = encoder.embed(passages, lambda share: advance(share * size))
+    return {"keys": _keys_of(passages), "vectors": vectors.astype(np.float16)}

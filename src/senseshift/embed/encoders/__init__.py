@@ -1,0 +1,1 @@
+"""Transformers: senseshift's own under ONNX Runtime, and any other under torch."""

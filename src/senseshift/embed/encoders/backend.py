@@ -1,0 +1,36 @@
+"""What an encoder asks of the model behind it."""
+
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+from tokenizers import Tokenizer
+
+from senseshift.runtime.arrays import Floats, Ints
+
+
+class Backend(Protocol):
+    """It is quick to make. Nothing is downloaded, and no weights are read, before `load`."""
+
+    name: str
+    revision: str
+    layer: int | None  # the highest that is read, where there is a choice
+
+    @staticmethod
+    def hardware(device: str | None, precision: str) -> tuple[str, str]:
+        """The device and the precision on this machine, from those that were asked for."""
+
+    def load(self, device: str, precision: str) -> "Model": ...
+
+
+class Model(Protocol):
+    tokenizer: Tokenizer
+    stand_ins: list[str]  # the tokens for a word that the model is not to see, or does not know
+    longest: int  # in pieces
+    width: int
+    batch_pieces: int
+
+    def on_one_thread(self) -> AbstractContextManager[None]:
+        """A run's threads take a task each, so that a vector does not depend on their number."""
+
+    def vectors(self, ids: Ints) -> Floats:
+        """For passages of one length, a vector for each piece of each."""

@@ -1,0 +1,88 @@
+"""Reads and checks the user's lists and signals, before any long work starts."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from senseshift.corpus.phrases.phrase_list import with_phrases
+from senseshift.options.reading import Reading
+from senseshift.options.settings import Settings
+from senseshift.options.training import Training
+from senseshift.read.formats.wordlists import read_words
+from senseshift.runtime.errors import InputError, listing
+from senseshift.spaces.signals import Signal
+from senseshift.store.columns import RESERVED_COLUMNS
+
+Landmarks = int | str | list[str]
+"""A number of most frequent words, a rule such as "all", or the words themselves."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: Settings
+    targets: list[str]
+    landmarks: Landmarks
+    threshold: float
+    voters: list[str]
+    own_signals: Mapping[str, Signal]
+
+    def settled(self, training: Training, **chosen: Any) -> Settings:
+        """The settings as a run records them, with the method's options that it has `chosen`."""
+        chosen |= {"targets": self.targets, "landmarks": self.landmarks}
+        method = replace(self.settings.method, threshold=self.threshold, **chosen)
+        return replace(self.settings, training=training, method=method)
+
+
+def make_plan(settings: Settings, built_in: Collection[str], **defaults: Any) -> Plan:
+    """`built_in` are the signals that may vote; `defaults` stand in for options not given."""
+    options, reading = settings.method.with_defaults(**defaults), settings.reading
+    assert options.threshold is not None and options.signals is not None
+    if options.only_targets and options.targets is None:
+        raise InputError("--only-targets needs the words, as in --targets words.txt.")
+    if settings.encoder.encoder and options.method in ("usage", "schme"):
+        raise InputError(
+            f"--method {options.method} has no use for an encoder. Leave out one of the two."
+        )
+    settings.encoder.refuse_unused()
+    settings.training.note_unused()
+    targets = [] if options.targets is None else read_words(options.targets, reading)
+    landmarks = _landmarks(options.landmarks, reading)
+    voters = choose_voters(options.signals, built_in)
+    settings = replace(settings, reading=with_phrases(reading, targets))
+    return Plan(settings, targets, landmarks, options.threshold, *voters)
+
+
+def _landmarks(given: Any, reading: Reading) -> Landmarks:
+    if isinstance(given, str) and given in ("all", "stable"):
+        return given
+    if isinstance(given, int) or (isinstance(given, str) and given.lstrip("-").isdecimal()):
+        return max(0, int(given))
+    if isinstance(given, float) or (isinstance(given, str) and not Path(given).exists()):
+        raise InputError(f"--landmarks is stable, all, a whole number or a file, not {given!r}.")
+    return read_words(given, reading)
+
+
+def choose_voters(
+    signals: str | Sequence[str | Signal], built_in: Collection[str]
+) -> tuple[list[str], dict[str, Signal]]:
+    """The names of all that vote, and the user's own functions by name."""
+    items = [s.strip().lower() for s in signals.split(",")] if isinstance(signals, str) else signals
+    names: list[str] = []
+    own = {}
+    for item in [items] if callable(items) else items:
+        if isinstance(item, str):
+            name = item
+            if name not in built_in:
+                raise InputError(f"There is no signal {name!r}. Choose from {listing(built_in)}.")
+        else:
+            name = getattr(item, "__name__", type(item).__name__).strip("<>")
+            if name in built_in or name in RESERVED_COLUMNS:
+                raise InputError(f"The table has a column {name!r} already. Rename your signal.")
+            own[name] = item
+        if name in names:
+            raise InputError(f"Two signals are called {name!r}. Each needs a name of its own.")
+        names.append(name)
+    if not names:
+        raise InputError(f"--signals is empty. Choose from {listing(built_in)}.")
+    return names, own

@@ -1,0 +1,60 @@
+"""What a method is, and what it gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import polars as pl
+
+from senseshift.methods.inputs.periods import Periods
+from senseshift.methods.inputs.plan import Plan
+from senseshift.options.settings import Settings
+from senseshift.runtime.arrays import Floats, Ints
+from senseshift.runtime.checkpoints import Runtime
+from senseshift.senses.induction import Senses
+from senseshift.spaces.space import Space
+from senseshift.store.record import EncoderFacts, Subjects, Verdict
+from senseshift.uses.units import Units
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measured:
+    scores: pl.DataFrame
+    """`word`, `score`, `changed`, and whatever else the method measures."""
+    votes: pl.DataFrame
+    spaces: Sequence[Space]
+    landmark_count: int
+    verdict: Verdict
+    settings: Settings
+    """With the values that the method chose."""
+    subjects: Subjects | None = None
+    drift: Sequence[float | None] = ()
+    epochs: Sequence[int | None] = ()
+    pooled: Space | None = None
+    units: Units | None = None
+    """Those of the test, which the senses' intervals then respect too."""
+    senses: Senses | None = None
+    """From a method that finds them itself, with the encoder of its settings."""
+    encoder: EncoderFacts | None = None
+    trajectories: "Trajectories | None" = None
+
+
+class Trajectories(NamedTuple):
+    """A row for each row of `scores`. The last three have a column for each period."""
+
+    cuts: Ints
+    ranges: Ints | None
+    """The earliest and the latest cut that the evidence allows."""
+    gradual: Floats
+    distance: Floats
+    low: Floats
+    high: Floats
+
+
+class Method(Protocol):
+    """A module with these two functions."""
+
+    def plan(self, settings: Settings) -> Plan:
+        """Refuse the options that the method cannot follow, and fill in its defaults."""
+
+    def measure(self, periods: Periods, plan: Plan, runtime: Runtime) -> Measured: ...

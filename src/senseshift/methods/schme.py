@@ -1,0 +1,74 @@
+"""SChME (Gruppi, Adalı and Chen 2020), with the paper's settings as its defaults."""
+
+from collections.abc import Sequence
+
+from senseshift.corpus.encoded import Part
+from senseshift.methods.inputs.periods import Periods
+from senseshift.methods.inputs.plan import Plan, make_plan
+from senseshift.methods.interface import Measured
+from senseshift.methods.spaces.models import train_models
+from senseshift.methods.spaces.pair import Pairing, count_landmarks
+from senseshift.methods.spaces.voters import able_voters, measure_signals, vote_rule
+from senseshift.options.reading import Timeline
+from senseshift.options.settings import Settings
+from senseshift.options.training import Training
+from senseshift.runtime.checkpoints import Runtime
+from senseshift.runtime.errors import InputError
+from senseshift.spaces.alignment import check_landmark_count
+from senseshift.spaces.jobs import Job, vocabulary
+from senseshift.spaces.signals import SIGNALS
+from senseshift.spaces.space import Space
+from senseshift.stats.votes import soft_vote, vote
+from senseshift.store.columns import by_word
+from senseshift.store.record import Verdict
+
+DIM, MIN_COUNT, EPOCHS = 300, 10, 5
+VOTERS, THRESHOLD = "cos,map,freq", 0.75
+
+
+def plan(settings: Settings) -> Plan:
+    options = settings.method
+    if isinstance(settings.division, Timeline):
+        raise InputError("SChME compares two periods. Use compare, or --method usage.")
+    if options.unit or options.stratify or options.seeds:
+        raise InputError("--unit, --stratify and --seeds are not for SChME. Leave them out.")
+    if (options.threshold or 0) > 1:
+        raise InputError(f"SChME's --threshold is a vote from 0 to 1, not {options.threshold:g}.")
+    return make_plan(settings, SIGNALS, signals=VOTERS, landmarks="all", threshold=THRESHOLD)
+
+
+def measure(periods: Periods, plan: Plan, runtime: Runtime) -> Measured:
+    training, spaces = plan.settings.training, periods.spaces
+    if periods.parts:
+        training = training.with_defaults(dim=DIM, min_count=MIN_COUNT).with_epochs(EPOCHS)
+        spaces = _train(periods.parts, training, plan, runtime)
+    pairing = Pairing(*spaces)
+    landmarks = pairing.landmark_rows(plan.landmarks)
+    pairing = pairing.turned(landmarks)
+    pair = pairing.for_signals(plan.settings.method.neighbors, runtime.workers)
+    values = measure_signals({**SIGNALS, **plan.own_signals}, pair)
+    votes = {name: vote(values[name]) for name in able_voters(plan.voters, values)}
+    score = soft_vote(votes.values())
+    return Measured(
+        scores=by_word(pair.words, score=score, changed=score > plan.threshold, **values),
+        votes=by_word(pair.words, **votes),
+        spaces=[pairing.old, pairing.new],
+        landmark_count=len(landmarks),
+        verdict=Verdict(vote_rule(plan.threshold)),
+        settings=plan.settled(training, signals=list(votes)),
+    )
+
+
+def _train(parts: Sequence[Part], training: Training, plan: Plan, runtime: Runtime) -> list[Space]:
+    jobs = [
+        Job(
+            part,
+            vocabulary(part, training.min_count, plan.targets),
+            training,
+            plan.settings.reading,
+        )
+        for part in parts
+    ]
+    shared = [parts[0].corpus.words[w] for w in set(jobs[0].word_ids) & set(jobs[1].word_ids)]
+    check_landmark_count(count_landmarks(plan.landmarks, shared), training.dim or DIM)
+    return train_models(jobs, runtime)

@@ -1,0 +1,1 @@
+"""The steps that the methods `senses` and `usage` are composed of."""

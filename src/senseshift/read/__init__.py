@@ -1,0 +1,1 @@
+"""Users' files to documents, and their text to words."""

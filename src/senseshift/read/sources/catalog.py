@@ -1,0 +1,170 @@
+"""What is known of a file from outside its text: from its path, or from a table beside it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from urllib.parse import unquote
+
+from senseshift.options.reading import Reading
+from senseshift.read.dates import date_column, with_year, years_in_path
+from senseshift.read.documents import Metadata, Tally
+from senseshift.read.files.grids import fold
+from senseshift.read.files.streams import File, as_file, uncompressed
+from senseshift.read.formats.known import format_by_name
+from senseshift.read.formats.parliaments import Speakers, speech_table
+from senseshift.read.formats.tables import TABLES, text_cells
+from senseshift.read.sources.layouts import SEMEVAL, Layout, half
+from senseshift.read.sources.wrappers import GUTENBERG
+from senseshift.runtime.errors import InputError, listing
+
+_USE_A_PATTERN = "To choose, give --path-pattern, such as {genre}_{year}_*"
+
+_NEWSPAPER_PAGE = re.compile(r"(?:^|/)(?:([^/]+)/)?(\d{4})/(\d\d)/(\d\d)/ed-\d+/seq-\d+")
+
+
+class Catalog:
+    """The user's table and pattern go before a file's own metadata, and that before its path."""
+
+    def __init__(self, layout: Layout, in_folder: bool, reading: Reading, tally: Tally) -> None:
+        self.layout, self.in_folder, self.tally = layout, in_folder, tally
+        files = [file for file, _ in layout.texts]
+        self.given: dict[str, Metadata] = {file.name: {} for file in files}
+        self.speakers, self.encoding = Speakers(layout.speakers), reading.encoding
+        self.speeches: tuple[str, dict[str | None, Metadata]] = "", {}
+        if reading.path_pattern:
+            self._add(_by_pattern(files, reading.path_pattern), "do not fit --path-pattern")
+        if table := as_file(Path(reading.metadata)) if reading.metadata else layout.metadata:
+            rows = _by_table(files, table, reading.encoding, tally)
+            self._add(rows, f"have no row in {table.name}")
+
+    def describe(self, file: File, own: Metadata) -> Metadata:
+        metadata = _over(self.given[file.name], _over(own, self._of_speech(file, own)))
+        if not self.in_folder:
+            return metadata
+        folder = file.name.partition("/")[0] if "/" in file.name else None
+        if self.layout.kind == SEMEVAL:
+            return _over(metadata, {"file": file.name, "folder": half(file)})
+        metadata = _over(metadata, {"file": file.name} | ({"folder": folder} if folder else {}))
+        metadata = _over(metadata, _in_path(file.name))
+        ebook = own.get("collection") == GUTENBERG
+        if date_column(list(metadata)) is None and (years := years_in_path(file.name, ebook)):
+            example = f"{file.name}: {years[0]}"
+            if len(years) == 1:
+                self.tally.add("took the years of # documents from their paths", example)
+            else:
+                event = "# paths hold more than one year, and the first in the name was taken"
+                self.tally.add(event, example, remedy=_USE_A_PATTERN)
+            return {**metadata, "year": str(years[0])}
+        return metadata
+
+    def _of_speech(self, file: File, own: Metadata) -> Metadata:
+        if (table := self.layout.tables.get(file.name)) is None:
+            return self.speakers.describe(own)
+        if self.speeches[0] != file.name:
+            self.speeches = file.name, speech_table(table, self.encoding, self.tally)
+        if (row := self.speeches[1].get(own.get("id"))) is None and "id" in own:
+            self.tally.add("# speeches have no row in their table", f"{file.name}, {own['id']}")
+        return row or {}
+
+    def _add(self, found: dict[str, Metadata], fault: str) -> None:
+        columns = dict.fromkeys(key for metadata in found.values() for key in metadata)
+        for name, earlier in self.given.items():
+            if name not in found:
+                self.tally.add(f"# files {fault}", name)
+            self.given[name] = _over(with_year(found.get(name, columns)), earlier)
+
+
+@lru_cache(maxsize=1)
+def _in_path(name: str) -> Metadata:
+    """The folders of a partitioned table, such as year=1850; and those of Chronicling America."""
+    found: dict[str, str | None] = {
+        unquote(key): None if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value)
+        for key, value in re.findall(r"(?:^|/)([^/=]+)=([^/]*)(?=/)", name)
+    }
+    if page := _NEWSPAPER_PAGE.search(name):
+        found |= {"newspaper": page[1], "date": "-".join(page.group(2, 3, 4))}
+    return with_year(found)
+
+
+def _over(upper: Metadata, lower: Metadata) -> Metadata:
+    """Both together. Where both have a column, however it is spelled, `upper`'s value holds."""
+    if not upper or not lower:
+        return upper or lower
+    below = {key.lower(): key for key in lower}
+    merged = dict(lower)
+    for key, value in upper.items():
+        key = below.get(key.lower(), key)
+        merged[key] = value or merged.get(key)
+    return merged
+
+
+def _by_pattern(files: Sequence[File], pattern: str) -> dict[str, Metadata]:
+    """The pattern fits the end of a path, with or without its suffix."""
+    pieces = re.split(r"\{(\w+)\}", pattern.replace("\\", "/"))
+    columns = pieces[1::2]
+    if not columns:
+        raise InputError(f"--path-pattern {pattern!r} names no column. Write {{genre}}_{{year}}_*")
+    expression = "".join(
+        (r"(-?\d+)s?" if piece.lower() == "year" else "([^/]+?)")
+        if number % 2
+        else "[^/]*?".join(map(re.escape, re.split(r"\*+", piece)))
+        for number, piece in enumerate(pieces)
+    )
+    rule = re.compile(f"(?:^|/){expression}$")
+    found: dict[str, Metadata] = {}
+    for file in files:
+        if match := next(filter(None, map(rule.search, _spellings(file.name)[::-1])), None):
+            found[file.name] = dict(zip(columns, match.groups(), strict=True))
+    if files and not found:
+        raise InputError(
+            f"--path-pattern {pattern!r} fits none of the files, which are "
+            f"{listing([file.name for file in files], 3)}."
+        )
+    return found
+
+
+def _by_table(
+    files: Sequence[File], table: File, encoding: str, tally: Tally
+) -> dict[str, Metadata]:
+    """Joined on the column that names the most files, by path or name, with or without suffix."""
+    read = TABLES.get(format_by_name(table) or "", TABLES["csv"])
+    rows = [(place, text_cells(row)) for place, row in read(table, encoding, "", tally)]
+    owners: dict[str, set[str]] = {}
+    for file in files:
+        for spelling in _spellings(file.name):
+            for key in (spelling, spelling.rpartition("/")[2]):
+                owners.setdefault(fold(key), set()).add(file.name)
+
+    def named(cell: str | None) -> set[str]:
+        parts = fold(cell or "").replace("\\", "/").split("/")
+        tails = ("/".join(parts[start:]) for start in range(len(parts[:20])))
+        return next((owners[tail] for tail in tails if tail in owners), set())
+
+    hits = {(key, name) for _, row in rows for key, cell in row.items() for name in named(cell)}
+    if not hits:
+        raise InputError(
+            f"No column of {table} names the corpus's files, which are "
+            f"{listing([file.name for file in files], 3)}. Add a column that does."
+        )
+    counts = Counter(key for key, _ in hits)
+    column = max(dict.fromkeys(key for _, row in rows for key in row), key=counts.__getitem__)
+    found: dict[str, Metadata] = {}
+    for place, row in rows:
+        names = sorted(named(row.get(column)))
+        if not names:
+            tally.add(f"# rows of {table.name} name no file of the corpus", place)
+        elif len(names) > 1:
+            raise InputError(
+                f"{table}, {place}: {row[column]!r} may be {listing(names, 3)}. Write its path."
+            )
+        elif found.setdefault(names[0], row) != row:
+            raise InputError(f"{table}, {place}: {names[0]} has another row above. Keep one.")
+    return found
+
+
+def _spellings(name: str) -> list[str]:
+    """`a/b.txt.gz`, `a/b.txt` and `a/b`."""
+    path = uncompressed(name)
+    return [name, path.as_posix(), path.as_posix().removesuffix(path.suffix)]

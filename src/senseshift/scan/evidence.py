@@ -1,0 +1,122 @@
+"""Gathers what `explain` and the report need from the corpus, so that they can do without it."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from senseshift.corpus.citations import cite
+from senseshift.corpus.encoded import Corpus
+from senseshift.corpus.identifiers import document_keys
+from senseshift.corpus.periods import dated_by
+from senseshift.embed.contexts import ContextVectors, context_vectors
+from senseshift.methods.inputs.periods import Periods
+from senseshift.methods.interface import Measured
+from senseshift.methods.spaces.aligned import merge
+from senseshift.options.settings import Settings
+from senseshift.read.dates import column_years
+from senseshift.runtime.checkpoints import Runtime
+from senseshift.scan.collocates import COLLOCATE_USES, period_collocates
+from senseshift.scan.kept_uses import keep_uses
+from senseshift.senses.calibration import calibrating
+from senseshift.senses.induction import Senses, calibrate_on, induce
+from senseshift.spaces.alignment import standardize
+from senseshift.spaces.space import Space
+from senseshift.store.findings import QUOTE_COLUMNS, Evidence, featured_words
+from senseshift.uses.bags import REACH
+from senseshift.uses.sampler import sample_uses, size_for_senses
+from senseshift.uses.units import Units, plain_units
+
+BACKGROUND_WORDS, KEPT_CELL = 300, 500
+
+
+def gather(
+    periods: Periods, measured: Measured, table: pl.DataFrame, runtime: Runtime
+) -> Evidence | None:
+    """A comparison of vectors has none."""
+    if not (parts := periods.parts):
+        return None
+    settings, labels = measured.settings, [period.label for period in periods.each]
+    if (pooled := measured.pooled) is None:
+        merged = merge(measured.spaces)
+        pooled = replace(merged, matrix=standardize(merged.matrix))
+    words = _words(table, featured_words(table, settings, len(parts)), pooled)
+    units, seed, workers = plain_units(parts), settings.training.seed, runtime.workers
+    contexts = context_vectors(parts, pooled, REACH, runtime)
+    wide = sample_uses(parts, words["word"].to_list(), units, COLLOCATE_USES, seed, runtime)
+    collocates = period_collocates(wide, contexts, workers)
+
+    kept = [
+        keep_uses(induced, some, contexts, labels, settings, workers)
+        for induced, some in _senses(periods, measured, words, contexts, pooled, units, runtime)
+    ]
+    uses, sample = pl.concat(some.uses for some in kept), pl.concat(some.sample for some in kept)
+    senses = pl.concat(some.senses for some in kept)
+
+    documents = _documents(parts[0].corpus, pl.concat([uses, sample], how="diagonal"), settings)
+    if settings.method.no_quotes:  # the places of many words would spell the text out
+        uses, sample = uses.drop(*QUOTE_COLUMNS, "offset"), sample.drop("offset")
+    senses = table.select("word").join(senses, "word", maintain_order="left_right")
+    return Evidence(_packed(uses), _packed(sample), senses, collocates, documents, pooled)
+
+
+def _documents(corpus: Corpus, uses: pl.LazyFrame, settings: Settings) -> pl.DataFrame:
+    numbers = np.sort(uses.select(pl.col("document").unique()).collect().to_series())
+    documents = cite(corpus, numbers, dated_by(corpus, settings.division))
+    if settings.method.no_quotes:  # a short column may be a headline or a post
+        years = column_years(documents["date"].drop_nulls().unique())
+        dated = pl.col("date").replace_strict(years, default=None, return_dtype=pl.Int64)
+        documents = documents.with_columns(dated.cast(pl.String), description=pl.lit(""))
+        return documents.with_columns(
+            source=pl.concat_str("name", "date", separator=", ", ignore_nulls=True)
+        )
+    documents = documents.with_columns(document_keys(corpus).gather(numbers))
+    if not corpus.metadata.width:
+        return documents
+    short = pl.when(pl.all().str.len_chars() <= KEPT_CELL).then(pl.all())
+    return documents.with_columns(corpus.metadata[numbers].select(short).to_struct("metadata"))
+
+
+def _packed(table: pl.LazyFrame) -> bytes:
+    table.sink_parquet(file := io.BytesIO(), row_group_size=20_000, compression_level=1)
+    return file.getvalue()
+
+
+def _words(table: pl.DataFrame, featured: list[str], pooled: Space) -> pl.DataFrame:
+    """By spelling, which tells nothing of the text, and stays the same under a new ranking."""
+    words = table.filter(pl.col("status") != "absent").select("word", "status")
+    if len(words) < BACKGROUND_WORDS:  # uses are read against those of other words
+        others = pl.DataFrame({"word": pooled.words[:BACKGROUND_WORDS], "status": "background"})
+        words = pl.concat([words, others]).unique("word", keep="first")
+    words = words.with_columns(featured=pl.col("word").is_in(featured))
+    return words.sort("word")
+
+
+def _senses(
+    periods: Periods,
+    measured: Measured,
+    words: pl.DataFrame,
+    contexts: ContextVectors,
+    pooled: Space,
+    units: Units,
+    runtime: Runtime,
+) -> list[tuple[Senses, pl.DataFrame]]:
+    """The method's senses or else those found by context, and the words to take from each."""
+    own = []
+    if measured.senses:
+        scored = pl.col("status") == "scored"
+        own, words = [(measured.senses, words.filter(scored))], words.filter(~scored)
+    if words.is_empty():
+        return own
+    # The same words calibrate the senses, whichever are asked for.
+    reference = [pooled.words[row] for row in calibrating(np.arange(len(pooled) // 2 + 1))]
+    sampled = pl.Series(list(dict.fromkeys([*reference, *words["word"]])))
+    seed, size = measured.settings.training.seed, size_for_senses(len(periods.parts))
+    uses = sample_uses(
+        periods.parts, sampled.to_list(), measured.units or units, size, seed, runtime
+    )
+    calibration = calibrate_on(uses, contexts, np.arange(len(reference)))
+    wanted = words.filter(pl.col("featured") | (pl.col("status") == "scored"))["word"]
+    clustered = sampled.is_in(wanted.to_list()).arg_true().to_numpy()
+    return [*own, (induce(uses, contexts, calibration, clustered, runtime.workers), words)]

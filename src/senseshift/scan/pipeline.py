@@ -1,0 +1,40 @@
+"""Two periods or more in, findings out."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from senseshift.embed.encoders.encoder import Encoder
+from senseshift.methods.inputs.periods import read_periods
+from senseshift.methods.inputs.sources import open_inputs
+from senseshift.methods.known import method_of
+from senseshift.options.settings import Settings
+from senseshift.runtime.checkpoints import Runtime
+from senseshift.runtime.errors import collect_notes, quoting
+from senseshift.scan.evidence import gather
+from senseshift.scan.flags.table import with_flags
+from senseshift.scan.ranking import rank_words, record_of, trajectory_table
+from senseshift.store.findings import Findings
+
+
+def analyse(sources: Sequence[Any], settings: Settings, runtime: Runtime) -> Findings:
+    """With a `Timeline` for their division, the settings ask for a timeline."""
+    method = method_of(settings)
+    with collect_notes() as warnings, quoting(not settings.method.no_quotes):
+        inputs = open_inputs(sources, settings)
+        plan = method.plan(inputs.settings)
+        if plan.settings.encoder.encoder:
+            Encoder(plan.settings.encoder, runtime.workers)  # a mistake shows before the long work
+        periods = read_periods(inputs, plan, runtime)
+        measured = method.measure(periods, plan, runtime)
+        ranking = with_flags(rank_words(periods, measured), periods, measured, runtime)
+        evidence = gather(periods, measured, ranking, runtime)
+    return Findings(
+        record=record_of(inputs, periods, measured, warnings),
+        table=ranking,
+        votes=measured.votes,
+        trajectories=trajectory_table(ranking, periods, measured),
+        spaces=measured.spaces,
+        vocabulary=periods.counts.sort("word"),  # the order of first use would spell the text out
+        evidence=evidence,
+        corpus=next((part.corpus.base or part.corpus for part in periods.parts), None),
+    )

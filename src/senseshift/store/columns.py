@@ -1,0 +1,71 @@
+"""The columns of the table of changes, and what can be read from a row of it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
+from numpy.typing import NDArray
+
+from senseshift.spaces.space import Space
+
+COUNTS = pl.col(r"^count_\d+$")
+ALL_USES = pl.when(pl.any_horizontal(COUNTS.is_not_null())).then(pl.sum_horizontal(COUNTS))
+DISTANCE_COLUMNS = ("distance", "distance_low", "distance_high")
+LEADING_COLUMNS = ("word", "rank", "score", "changed", "status", "tested")
+TEST_COLUMNS = ("p_value", "q_value", "effect", "effect_low", "effect_high")
+RESERVED_COLUMNS = (
+    *LEADING_COLUMNS,
+    *("count_1", "count_2", "documents_1", "documents_2", "noise", "flags"),
+    *("encoder_matched", "encoder_pairwise"),
+    *("change_point", "change_period", "shape", "cut", "control_effect", "control_percentile"),
+    *("change_point_low", "change_point_high", "change_period_low", "change_period_high"),
+    *TEST_COLUMNS,
+)
+
+
+def by_word(words: Sequence[str], /, **columns: NDArray[Any]) -> pl.DataFrame:
+    return pl.DataFrame({"word": words, **columns}).fill_nan(None)
+
+
+def cut_of(row: Mapping[str, Any], labels: Sequence[str]) -> int:
+    """The number of periods before a word's change; half of them where none stands out."""
+    label = row.get("change_period")
+    return labels.index(label) if label else row.get("cut") or len(labels) // 2
+
+
+def periods_around(
+    row: Mapping[str, Any], labels: Sequence[str], spaces: Sequence[Space]
+) -> tuple[int | None, int | None]:
+    """On each side of a word's change, the period with a vector and the most uses of it."""
+    cut, has = cut_of(row, labels), [row["word"] in space.index for space in spaces]
+    before, after = (
+        max((p for p in side if has[p]), key=lambda p: row[f"count_{p + 1}"] or 0, default=None)
+        for side in (range(cut), range(len(has) - 1, cut - 1, -1))
+    )
+    return before, after
+
+
+def with_status(counts: pl.DataFrame) -> pl.DataFrame:
+    """The status of words that are too rare for the table."""
+    seen = [pl.lit(column > 0) for column in counts.select(COUNTS)]
+    return counts.with_columns(score=pl.lit(None, pl.Float64)).with_columns(status=status(seen))
+
+
+def status(seen: list[pl.Expr]) -> pl.Expr:
+    """A new word is missing from all the earlier half of the periods, a lost one from the later.
+
+    A word that starts in the middle period is new, and one that ends there is lost.
+    """
+    half = len(seen) // 2
+    early, late = pl.any_horizontal(seen[:half]), pl.any_horizontal(seen[-half:])
+    return (
+        pl.when(pl.col("score").is_not_null())
+        .then(pl.lit("scored"))
+        .when(~pl.any_horizontal(seen))
+        .then(pl.lit("absent"))
+        .when(~early)
+        .then(pl.lit("new"))
+        .when(~late)
+        .then(pl.lit("lost"))
+        .otherwise(pl.lit("too_rare"))
+    )

@@ -1,0 +1,102 @@
+"""What a comparison found."""
+
+import io
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from senseshift.corpus.encoded import Corpus
+from senseshift.options.settings import Settings
+from senseshift.senses.table import sense_table
+from senseshift.spaces.space import Space
+from senseshift.store.background import Background, labelled
+from senseshift.store.record import Record
+
+FEATURED, FEATURED_PERIODS = 300, 3000
+QUOTE_COLUMNS = ("before", "form", "after")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    uses: bytes
+    """A Parquet file with a row for each kept use. It is large, and stays compressed."""
+    sample: bytes
+    """Another, for every use that senses were found in."""
+    senses: pl.DataFrame
+    """Of the scored words and the targets."""
+    collocates: pl.DataFrame
+    documents: pl.DataFrame
+    pooled: Space
+    """The vectors of the words in the uses' `context`."""
+
+    @cached_property
+    def sources(self) -> dict[int, Any]:
+        return self.cited.rows_by_key("document", named=True, unique=True)
+
+    @cached_property
+    def cited(self) -> pl.DataFrame:
+        return self.documents.drop("key", "metadata", strict=False)
+
+    def scan(self) -> pl.LazyFrame:
+        return pl.scan_parquet(io.BytesIO(self.uses))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Findings:
+    record: Record
+    table: pl.DataFrame
+    votes: pl.DataFrame
+    """Each signal's vote; and after a test, the `noise` in each word's `usage`."""
+    trajectories: pl.DataFrame | None
+    spaces: Sequence[Space]
+    """One for each period, aligned."""
+    vocabulary: pl.DataFrame
+    """The counts of every word, also of those too rare for the table."""
+    evidence: Evidence | None
+    """None where vectors stood in for the corpora."""
+    corpus: Corpus | None = None
+    """Among the working files of the run that has just found this."""
+
+    @cached_property
+    def background(self) -> Background:
+        assert self.evidence
+        return Background.of(self.evidence.scan(), self.evidence.pooled, self.record.periods)
+
+    def uses_of(self, words: Collection[str]) -> pl.DataFrame:
+        """The kept uses."""
+        assert self.evidence
+        return self.evidence.scan().filter(pl.col("word").is_in(list(words))).collect()
+
+    def sample_of(self, word: str) -> pl.DataFrame:
+        """The uses that a word's senses were found in."""
+        assert self.evidence
+        return pl.scan_parquet(io.BytesIO(self.evidence.sample)).filter(word=word).collect()
+
+    def senses_of(self, uses: pl.DataFrame) -> pl.DataFrame:
+        """The senses of the words whose kept uses these are: as stored, or else from these."""
+        assert self.evidence
+        stored = self.evidence.senses.join(uses, "word", "semi", maintain_order="left")
+        if (rest := uses.join(stored, "word", "anti", maintain_order="left")).is_empty():
+            return stored
+        context = self.evidence.pooled.words, self.background.frequencies
+        return pl.concat([stored, sense_table(labelled(rest), self.record.labels, *context)])
+
+
+def ranked(table: pl.DataFrame) -> pl.DataFrame:
+    """The scored words, most changed first."""
+    return table.filter(status="scored")
+
+
+def unflagged(table: pl.DataFrame, targets: Sequence[str] = ()) -> pl.DataFrame:
+    """The words that are not folded away. A target never is."""
+    return table.filter((pl.col("flags") == "") | pl.col("word").is_in(list(targets)))
+
+
+def featured_words(table: pl.DataFrame, settings: Settings, periods: int) -> list[str]:
+    """The words whose evidence is shown in full: the top of the ranking, and all targets."""
+    count, scored = min(FEATURED, FEATURED_PERIODS // periods), ranked(table)
+    top = [*unflagged(scored)["word"].head(count), *scored["word"].head(count // 6)]
+    return list(dict.fromkeys([*top, *settings.targets]))

@@ -1,0 +1,154 @@
+"""Draws the table of uses: a bounded number of each word's, from as many units as can be.
+
+Units, and the passages in them, are read in one random order for all words. So words choose the
+same passages, which an encoder then reads once, and no word's uses depend on the other words.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from senseshift.corpus.encoded import Corpus, Part
+from senseshift.corpus.passages import passage_starts
+from senseshift.corpus.positions import in_slices, random_keys, sentences_of
+from senseshift.runtime.arrays import Ints
+from senseshift.runtime.checkpoints import Arrays, Checkpoint, Runtime, save_arrays
+from senseshift.runtime.compiled import kernel
+from senseshift.runtime.resources import mapped_zeros
+from senseshift.runtime.workers import Advance, ignore
+from senseshift.uses.table import Uses
+from senseshift.uses.units import Units
+
+SENSE_USES, FEWEST_IN_PERIOD = 200, 15
+SLICE_TOKENS, PASSES = 1 << 23, 3
+
+
+def size_for_senses(period_count: int) -> int:
+    """Few enough for an encoder and for Ward's tree."""
+    return max(SENSE_USES // period_count, FEWEST_IN_PERIOD)
+
+
+def sample_uses(
+    parts: Sequence[Part],
+    words: Sequence[str],
+    units: Units,
+    size: int,
+    seed: int,
+    runtime: Runtime,
+) -> Uses:
+    """About `size` uses of each word in each period.
+
+    A word takes at most so many uses from one unit, in whichever period. So a unit looks the same
+    on either side, which a permutation test relies on.
+    """
+    corpus, workers = parts[0].corpus, runtime.workers
+    word_ids = np.array([corpus.index[word] for word in words], np.int64)
+    order = runtime.checkpoint("uses", corpus.digest, seed, *units)
+    if not (stored := order.then("uses", word_ids, size)).done:
+        advance = workers.stage("Choosing uses", PASSES * int(np.diff(units.spans[:, :2]).sum()))
+        steps = (
+            partial(order.keep, partial(_in_random_order, corpus, units, seed)),
+            partial(
+                stored.fill,
+                partial(
+                    _write,
+                    corpus,
+                    order,
+                    word_ids,
+                    units,
+                    size,
+                    ignore if workers.remote else advance,
+                ),
+            ),
+        )
+        for step in steps:
+            next(workers.run([step]))
+    return Uses(stored, corpus, len(parts))
+
+
+def _in_random_order(corpus: Corpus, units: Units, seed: int) -> Arrays:
+    """Rows of (first token, end, unit) for the passages, with each unit's together.
+
+    The order goes by places in the text. So a run with other periods chooses much the same uses.
+    """
+    spans = units.spans[np.argsort(units.spans[:, 0])]
+    cuts = np.union1d(passage_starts(corpus), spans[:, :2])
+    holders = np.searchsorted(spans[:, 0], cuts[:-1], side="right") - 1
+    inside = (holders >= 0) & (cuts[:-1] < spans[holders, 1])
+    firsts, ends, numbers = cuts[:-1][inside], cuts[1:][inside], spans[holders[inside], 2]
+    places = corpus.text_starts[sentences_of(corpus.sentence_starts, firsts)]
+    places += corpus.token_spans[firsts, 0]
+    unit_places = places[np.unique(numbers, return_index=True)[1]]
+    keys = random_keys(places, seed), numbers, random_keys(unit_places, seed + 1)[numbers]
+    return {"passages": np.column_stack([firsts, ends, numbers])[np.lexsort(keys)]}
+
+
+def _write(
+    corpus: Corpus,
+    order: Checkpoint,
+    word_ids: Ints,
+    units: Units,
+    size: int,
+    advance: Advance,
+    folder: Path,
+) -> None:
+    count, periods = len(word_ids), int(units.periods.max()) + 1
+    numbers = np.full(len(corpus.words), -1, np.int32)
+    numbers[word_ids] = np.arange(count)
+
+    def scan(caps: Ints, most: int, *table: Ints) -> Ints:
+        taken, room = np.zeros((count, periods), np.int64), np.full((count, 2), -1)
+        for spans in in_slices(order["passages"], SLICE_TOKENS):
+            _take(corpus.tokens, spans, units.periods, numbers, caps, most, taken, room, *table)
+            advance(int((spans[:, 1] - spans[:, 0]).sum()))
+        return taken
+
+    # A unit may give as many uses as would fill the sample twice over in the word's median period.
+    only_count = np.zeros((3, 0), np.int64)
+    holders = np.sort(scan(np.ones(count, np.int64), len(corpus.tokens), *only_count), axis=1)
+    usual = holders[np.arange(count), periods - 1 - np.count_nonzero(holders, axis=1) // 2]
+    caps = np.minimum(-(-2 * size // np.maximum(usual, 1)), size)
+    starts = np.append(0, np.cumsum(scan(caps, size, *only_count).sum(axis=1)))
+    positions, unit_numbers = (
+        mapped_zeros(folder / f"{name}.npy", np.int64, (int(starts[-1]),))
+        for name in ("positions", "unit_numbers")
+    )
+    scan(caps, size, starts[:-1].copy(), positions, unit_numbers)
+    for rows in (slice(*bounds) for bounds in pairwise(starts)):
+        by_unit = np.lexsort((positions[rows], unit_numbers[rows]))
+        positions[rows], unit_numbers[rows] = positions[rows][by_unit], unit_numbers[rows][by_unit]
+    save_arrays(folder, {"word_ids": word_ids, "starts": starts, **units._asdict()})
+
+
+@kernel
+def _take(
+    tokens: Ints,
+    spans: Ints,
+    periods: Ints,
+    numbers: Ints,
+    caps: Ints,
+    most: int,
+    taken: Ints,
+    room: Ints,
+    cursors: Ints,
+    positions: Ints,
+    unit_numbers: Ints,
+) -> None:
+    """`room` has the last unit that used each word, and how many more uses that may give."""
+    for span in range(len(spans)):
+        unit, period = spans[span, 2], periods[spans[span, 2]]
+        for position in range(spans[span, 0], spans[span, 1]):
+            word = numbers[tokens[position]]
+            if word < 0:
+                continue
+            if room[word, 0] != unit:
+                room[word, 0], room[word, 1] = unit, caps[word] * (taken[word, period] < most)
+            if room[word, 1]:
+                room[word, 1] -= 1
+                taken[word, period] += 1
+                if len(positions):
+                    positions[cursors[word]], unit_numbers[cursors[word]] = position, unit
+                    cursors[word] += 1

@@ -1,0 +1,258 @@
+import json
+import shutil
+
+import openpyxl
+import polars as pl
+import pytest
+import toy
+
+import senseshift
+from senseshift import InputError
+
+FLAGS = ["--by=year", "--periods=..1899,1900..", *toy.SMALL_FLAGS]
+
+
+def tags(result, count=20, word="mouse", **query):
+    """Random uses, with the truth as their sense."""
+    lines = result.concordance(word, sort="random", limit=count, **query)
+    truth = pl.when(pl.col("period") == "..1899").then(pl.lit("animal")).otherwise(pl.lit("device"))
+    return lines.select("word", "use", sense=truth)
+
+
+def shares(found):
+    return {sense["name"]: sense["shares"] for sense in found["senses"]}
+
+
+def test_a_filled_in_concordance_gives_new_figures_and_alters_none(run, out, tmp_path):
+    stored = {path: path.read_bytes() for path in out.glob("*.parquet")}
+    run(
+        "concordance",
+        out,
+        "mouse",
+        "--sort=random",
+        "--limit=60",
+        "-o",
+        path := tmp_path / "a.xlsx",
+    )
+    book = openpyxl.load_workbook(path)
+    for row in list(book.active.rows)[1:41]:
+        row[7].value = "animal" if row[2].value == "..1899" else " Device"
+    book.save(path)
+
+    (found,) = run("label", out, path, "--json").json
+    assert (found["word"], found["labelled"], found["random"]) == ("mouse", 40, 40)
+    assert shares(found) == {"animal": [1, 0], "Device": [0, 1]}
+    assert 0.6 < found["effect_low"] < found["effect"] == found["effect_high"] == 1
+    assert stored == {path: path.read_bytes() for path in stored}
+
+    explained = run("explain", out, "mouse", "--json").json
+    assert explained["labels"] == found
+    assert not {sense["name"] for sense in explained["senses"]} & {"animal", "Device"}
+    for text in (run("explain", out, "mouse").out, (out / "report.html").read_text("utf-8")):
+        assert text.index("Your senses") < text.index("The machine's senses")
+    assert "Angelopoulos" in (out / "report.html").read_text("utf-8")
+    lines = run("concordance", out, "mouse", "--sense=device", "--json").json
+    assert {line["period"] for line in lines} == {"1900.."}
+    assert {line["sense_from"] for line in lines} == {"tag", "classifier"}
+
+
+def test_tags_that_no_classifier_could_learn_are_still_estimated(out):
+    result = senseshift.load(out)
+    lines = result.concordance("ship", sort="random")
+    early, turn = pl.col("period") == "..1899", pl.int_range(pl.len()).over("period") % 10
+    truth = lines.select(
+        "word", "use", sense=(turn < pl.when(early).then(8).otherwise(3)).cast(str)
+    )
+    (some,) = result.label(truth.sample(120, seed=1))
+    assert 0 < some["effect_low"] < 0.5 < some["effect_high"] < 1
+    (every,) = result.label(truth)
+    assert every["effect"] == pytest.approx(0.5, abs=0.02)
+    assert every["effect_high"] - every["effect_low"] < some["effect_high"] - some["effect_low"]
+
+
+def test_only_random_tags_narrow_the_interval(out, tmp_path):
+    result = senseshift.load(out)
+    (chosen,) = result.label(tags(result, 40).with_columns(random=pl.lit("No")))
+    assert (chosen["random"], chosen["effect_low"], chosen["effect_high"]) == (0, 0, 1)
+    result.concordance("mouse", near="desk", output=tmp_path / "a.csv")
+    assert set(pl.read_csv(tmp_path / "a.csv")["random"]) == {"no"}
+
+
+def test_the_first_lines_of_the_text_get_a_warning(out, caplog):
+    result = senseshift.load(out)
+    result.label(result.concordance("mouse").head(12).with_columns(sense=pl.lit("animal")))
+    assert "stand in a row" in caplog.text
+
+
+@pytest.mark.parametrize("query", [{"sort": "left"}, {"limit": 50}, {"near": "desk"}])
+def test_lines_that_are_no_fair_sample_say_so(out, query):
+    result = senseshift.load(out)
+    assert result.label(result.concordance("mouse", **query).head(20))[0]["random"] == 0
+
+
+def test_a_period_without_tags_may_have_any_sense(out):
+    result = senseshift.load(out)
+    (found,) = result.label(tags(result, 30, period=1))
+    assert (found["effect_low"], found["effect_high"]) == (0, 1)
+
+
+def test_a_word_that_is_all_noise(run, out):
+    result = senseshift.load(out)
+    (found,) = result.label(result.concordance("mouse").with_columns(sense=pl.lit("noise")))
+    assert (found["effect"], found["noise_shares"]) == (None, [1, 1])
+    assert "Left out as noise: 100% up to 1899" in run("explain", out, "mouse").out
+
+
+def test_a_rename_finds_its_sense_under_the_name_that_a_new_run_gives_it(run, out):
+    lost = senseshift.load(out).senses.filter(word="mouse", change="lost")["name"][0]
+    run("label", out, "--rename", "mouse", lost, "animal")
+    theirs = shutil.copy(out / "labels.csv", out.parent / "theirs.csv")
+    run("compare", out.parent / "texts.csv", *FLAGS, "--periods=..1889,1950..1980", "-o", out)
+    assert lost not in senseshift.load(out).senses.filter(word="mouse")["name"]
+    for more in ([], [theirs]):
+        (found,) = run("label", out, *more, "--json").json
+        assert (shares(found)["animal"], found["unplaced"]) == ([1, 0], 0)
+
+
+def test_what_was_undone_can_be_had_back(out):
+    result = senseshift.load(out)
+    found = result.label(tags(result))
+    assert result.label(undo=True) == []
+    assert result.label(out / "labels-undone.csv") == found
+    result._study.labels.undo("mouse")
+    assert result.label()[0]["labelled"] == 19
+
+
+def test_rename_merge_and_undo(run, out):
+    machine = senseshift.load(out).explain("mouse").to_dict()["senses"]
+    (renamed,) = run("label", out, "--rename", "Mouse", "0", "=first", "--json").json
+    assert [sense["name"] for sense in renamed["senses"]] == ["=first", machine[1]["name"]]
+    for key in ("shares", "shares_low", "shares_high", "uses"):
+        assert renamed["senses"][0][key] == pytest.approx(machine[0][key])
+    assert "'=first" in (out / "labels.csv").read_text("utf-8")
+
+    (merged,) = run("label", out, "--rename", "mouse", machine[1]["name"], "=FIRST", "--json").json
+    assert (shares(merged), merged["effect"]) == ({"=first": [1, 1]}, 0)
+    assert run("label", out, "--undo", "--json").json == [renamed]
+    assert run("label", out, "--undo", "--json").json == []
+    assert run("label", out, "--undo").code == 2
+
+
+def test_a_few_chosen_tags_split_a_sense_and_noise_leaves_the_shares(out):
+    result = senseshift.load(out)
+    uses = result.concordance("the", sort="random")
+    farm = pl.col("after").str.contains_any(toy.WORDS["farm"])
+    for name in result.senses.filter(word="the")["name"].unique():
+        result.label([{"word": "the", "was": name, "sense": "article"}])
+    chosen = uses.filter(farm).head(6).select("word", "use", sense=pl.lit("rural"), random=False)
+    (found,) = result.label(chosen)
+    assert shares(found)["rural"] == pytest.approx([0.25, 0.25], abs=0.08)
+    (found,) = result.label([{"word": "the", "was": "rural", "sense": "Noise"}])
+    assert (shares(found), found["noise"]) == ({"article": [1, 1]}, 6)
+
+
+def test_labels_survive_a_rerun_a_cleared_cache_and_a_lost_corpus(run, out):
+    result, corpus = senseshift.load(out), out.parent / "texts.csv"
+    found, table = result.label(tags(result)), (out / "labels.csv").read_bytes()
+    toy.table().reverse().write_csv(corpus)
+    assert run("compare", corpus, *FLAGS, "--seed=2", "-o", out).code == 0
+    assert "Your senses" in (out / "report.html").read_text("utf-8")
+    again = run("label", out, "--json").json
+    assert (again[0]["labelled"], shares(again[0])) == (20, shares(found[0]))
+    run("cache", out, "--clear")
+    corpus.unlink()
+    assert run("label", out, "--json").json == again
+    assert (out / "labels.csv").read_bytes() == table
+
+
+def test_labels_that_a_new_run_cannot_place_are_kept_and_counted(run, out):
+    result, corpus = senseshift.load(out), out.parent / "texts.csv"
+    result.label(pl.concat([tags(result), tags(result, 2, "lute")]))
+    text = pl.when(pl.col("year") < 1900).then(pl.col("text").str.replace_all("lute", "lyre"))
+    toy.table().with_columns(text.otherwise("text")).write_csv(corpus)
+    ran = run("compare", corpus, *FLAGS, "-o", out)
+    assert "labels of 'lute' are kept, but not used" in ran.err
+    (mouse,) = run("label", out, "--json").json
+    assert mouse["labelled"] + mouse["unplaced"] == 20 > mouse["labelled"] > 0
+    assert len(pl.read_csv(out / "labels.csv")) == 22
+
+
+def test_the_table_may_be_edited_in_a_spreadsheet(out):
+    result = senseshift.load(out)
+    result.label(tags(result))
+    table = pl.read_csv(out / "labels.csv").with_columns(pl.col("sense").replace("animal", "beast"))
+    table = table.with_columns(word=pl.lit("Mouse"), note=pl.lit("checked"))
+    table.write_csv(out / "labels.csv", separator=";", line_terminator="\r\n")
+    (found,) = result.label(tags(result, 1).with_columns(sense=pl.lit("device")))
+    assert (set(shares(found)), found["labelled"]) == ({"beast", "device"}, 20)
+    assert pl.read_csv(out / "labels.csv")["note"].count() == 20
+    (out / "estimates.json").write_text("{cut")
+    assert set(shares(senseshift.load(out).label()[0])) == {"beast", "device"}
+    assert json.loads((out / "estimates.json").read_bytes())
+
+
+def test_a_failed_write_leaves_the_labels_whole(out, monkeypatch):
+    result = senseshift.load(out)
+    result.label(tags(result))
+    before = (out / "labels.csv").read_bytes()
+
+    def fail(table, stream):
+        stream.write(b"word,us")
+        raise OSError("full")
+
+    monkeypatch.setattr("senseshift.analyses.labels.table.write_csv", fail)
+    with pytest.raises(OSError, match="full"):
+        result.label(tags(result, 30))
+    assert (out / "labels.csv").read_bytes() == before
+    assert not list(out.glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("word,sense\nmouse,a\n", "need the columns word, use and sense"),
+        ("word,use,sense\nmouse,{use},\n", "No row has a sense"),
+        ("word,use,sense\nmouse,{use},a\nmouse,u1-2,b\n", "line 3: 'u1-2' is not a use of 'mouse'"),
+        ("word,use,sense\ncow,{use},a\n", "is not a use of 'cow'"),
+        ("word,use,sense\nmosue,{use},a\n", "line 2: 'mosue' is absent"),
+        ("word,use,sense\nmouse,,a\n", "needs a word, and either a use"),
+        ("word,use,sense\nmouse,{use},a\nmouse,{use},b\n", "was given the sense 'a' above"),
+        ("word,use,sense,random\nmouse,{use},a,maybe\n", "random must be yes, no or empty"),
+        ("word,was,sense\nmouse,fish,a\n", "has no sense 'fish'"),
+    ],
+)
+def test_one_bad_row_stores_nothing(result_folder, tmp_path, text, message):
+    result = senseshift.load(result_folder)
+    (tmp_path / "a.csv").write_text(text.format(use=result.concordance("mouse")["use"][0]))
+    with pytest.raises(InputError, match=message):
+        result.label(tmp_path / "a.csv")
+    assert not (result_folder / "labels.csv").exists()
+
+
+@pytest.mark.parametrize("word", ["radar", "the mouse"])
+def test_a_word_or_phrase_without_a_score_can_be_tagged(out, word):
+    result = senseshift.load(out)
+    (found,) = result.label(tags(result, 8, word))
+    assert (found["labelled"], found["effect"] is None) == (8, word == "radar")
+    assert result.explain(word).to_dict()["labels"] == found
+
+
+def test_labels_made_in_memory_are_saved_beside_those_of_the_folder(out, tmp_path):
+    options = {"by": "year", "periods": "..1899,1900..", "method": "schme"}
+    result = senseshift.compare(toy.table(), **options, **toy.SMALL)
+    assert result.label(tags(result))[0]["effect"] > 0.9
+    senseshift.load(out).label(tags(result, 3, "cow"))
+    for _ in range(2):
+        result.save(out)
+    assert [(w["word"], w["labelled"]) for w in result.label()] == [("cow", 3), ("mouse", 20)]
+    shutil.copy(out / "labels.csv", tmp_path / "theirs.csv")
+    assert result.label(tmp_path / "theirs.csv") == senseshift.load(out).label()
+
+
+def test_a_timeline_is_cut_where_the_machine_found_the_change(timeline, tmp_path):
+    timeline.save(tmp_path / "shared")  # the fixture now lives there, and must get no labels
+    timeline.save(tmp_path := tmp_path / "own")
+    result = senseshift.load(tmp_path)
+    lines = result.concordance("mouse", sort="random", limit=60)
+    (found,) = result.label(lines.with_columns(sense=(pl.col("date") >= "1930").cast(str)))
+    assert (found["cut"], shares(found)["true"]) == (3, [0, 0, 0, 1, 1, 1])
