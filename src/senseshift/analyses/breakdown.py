@@ -1,10 +1,11 @@
 """Whose word is it? A word's frequency and senses, by author, genre or any other column."""
 
-from typing import Any
+from typing import cast
 
 import numpy as np
 import polars as pl
 
+from senseshift.analyses.facts import Breakdown, Cell
 from senseshift.analyses.survival import survival
 from senseshift.analyses.texts.whole import WholeText
 from senseshift.analyses.word import Word
@@ -13,7 +14,7 @@ from senseshift.read.formats.tables import find_column
 SENSED_USES = 20_000
 
 
-def breakdown(word: Word, name: str) -> dict[str, Any]:
+def breakdown(word: Word, name: str) -> Breakdown:
     """A row for each value and period that has the word. The values with most uses come first."""
     text, uses, record = word.source, word.uses, word.findings.record
     values = text.metadata[find_column(name, text.metadata.columns, "The corpus", "--by")]
@@ -36,18 +37,19 @@ def breakdown(word: Word, name: str) -> dict[str, Any]:
     counts = counts.join(sensed, cell, "left").sort(
         pl.col("uses").sum().over("value"), *cell, descending=[True, False, False]
     )
+    cells = counts.select(
+        "value",
+        pl.col("period").replace_strict(dict(enumerate(record.labels)), return_dtype=pl.String),
+        "uses",
+        "documents",
+        per_million=per_million,
+        shares=pl.concat_list(map(str, range(len(shares)))).list.head(len(names)),
+    )
     return {
         "column": values.name,
         "senses": names,
         "labelled": bool(word.labels),
         "whole": text.lack is None,
         **survival(word, values),
-        "rows": counts.select(
-            "value",
-            pl.col("period").replace_strict(dict(enumerate(record.labels)), return_dtype=pl.String),
-            "uses",
-            "documents",
-            per_million=per_million,
-            shares=pl.concat_list(map(str, range(len(shares)))).list.head(len(names)),
-        ).to_dicts(),
+        "rows": cast(list[Cell], cells.to_dicts()),
     }

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from senseshift.analyses.labels.estimates import Estimate, estimate
+from senseshift.analyses.facts import Estimate
+from senseshift.analyses.labels.estimates import estimate
 from senseshift.analyses.labels.ledger import Labels
 from senseshift.analyses.labels.table import Label
 from senseshift.analyses.labels.vectors import Reader

@@ -1,10 +1,11 @@
 """Whether a word's change is still there when any one author, say, is left out."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
 
+from senseshift.analyses.facts import Survival, Without
 from senseshift.analyses.proposals import bag_vectors
 from senseshift.analyses.word import Word
 from senseshift.runtime.arrays import Floats
@@ -18,11 +19,8 @@ ENOUGH = 0.5
 """The share of its size that a change must keep."""
 
 
-def survival(word: Word, values: pl.Series) -> dict[str, Any]:
-    """`values` is by document. The change is in senses if they were tested or labelled.
-
-    Each of `without` has the share of the size that is `left`, and whether that is `clear` of 0.
-    """
+def survival(word: Word, values: pl.Series) -> Survival:
+    """`values` is by document. The change is in senses if they were tested or labelled."""
     findings, uses = word.findings, word.uses
     row = next(findings.table.filter(word=word.text).iter_rows(named=True), {})
     first = uses.starts[cut_of(row, findings.record.labels)]
@@ -57,4 +55,4 @@ def survival(word: Word, values: pl.Series) -> dict[str, Any]:
     left, clear = found.effect[1:] / found.effect[0], found.low[1:] > 0
     without = pl.DataFrame({"value": names, "left": left, "clear": clear & np.isfinite(left)})
     survives = False if (left < ENOUGH).any() else True if without["clear"].all() else None
-    return {"survives": survives, "without": without.fill_nan(None).to_dicts()}
+    return {"survives": survives, "without": cast(list[Without], without.fill_nan(None).to_dicts())}

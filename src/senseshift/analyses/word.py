@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from senseshift.analyses.labels.estimates import Estimate, in_random_order
+from senseshift.analyses.facts import Estimate
+from senseshift.analyses.labels.estimates import in_random_order
 from senseshift.analyses.labels.ledger import Labels
 from senseshift.analyses.labels.table import Label, Senses, replay
 from senseshift.analyses.proposals import Proposal

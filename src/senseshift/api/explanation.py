@@ -2,9 +2,9 @@
 
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
 
 from senseshift.analyses.breakdown import breakdown
+from senseshift.analyses.facts import WordFacts
 from senseshift.analyses.spelling import find_word
 from senseshift.options.fields import FilePath
 from senseshift.report.explainer import Explainer
@@ -39,7 +39,7 @@ class Explanation:
 
         return in_frame(render("word", word=self._facts))
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> WordFacts:
         """What `senseshift explain --json` prints."""
         return deepcopy(self._facts)
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from senseshift.analyses.concordance import lines, select
+from senseshift.analyses.facts import Estimate
 from senseshift.analyses.labels.checks import checked
 from senseshift.analyses.labels.estimates import shown
 from senseshift.analyses.labels.files import LabelSource, read_labels
@@ -131,7 +132,7 @@ class Result:
 
     def label(
         self, labels: LabelSource | None = None, *, undo: bool = False, encoding: str = "utf-8"
-    ) -> list[dict[str, Any]]:
+    ) -> list[Estimate]:
         """Store your own senses, or `undo` the last step, and give each labelled word's figures.
 
         The labels are a file, a data frame or mappings. A row with `word`, `use` and `sense` tags a

@@ -1,13 +1,14 @@
 """`explain`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.padding import Padding
 from rich.text import Text
 
+from senseshift.analyses.facts import Breakdown, Estimate, Quote, SenseShares, WordFacts
 from senseshift.cli.console import err, out, plain, print_json, print_table, progress_bars, say
 from senseshift.cli.parameters import Corpora, FigureFormat, Json, ResultPath, open_result
 from senseshift.options.reading import in_prose
@@ -48,7 +49,7 @@ def explain(
         err.print(plain(f"Saved {path}"), soft_wrap=True)
 
 
-def _print(word: Mapping[str, Any]) -> None:
+def _print(word: WordFacts) -> None:
     say(word["word"], "bold")
     say("The machine's figures. " * bool(word["labels"]) + wording.verdict(word))
     if word.get("flags"):
@@ -57,7 +58,7 @@ def _print(word: Mapping[str, Any]) -> None:
         _print_breakdown(word["breakdown"], word)
     if word["labels"]:
         _heading("Your senses")
-        print_own_senses(word["labels"], word["periods"])
+        print_own_senses(word["labels"], [period["name"] for period in word["periods"]])
         _heading("The machine's senses")
     _print_senses(word)
     out.print()
@@ -81,7 +82,7 @@ def _print(word: Mapping[str, Any]) -> None:
             _quotes(period["examples"])
 
 
-def _print_breakdown(found: Mapping[str, Any], word: Mapping[str, Any]) -> None:
+def _print_breakdown(found: Breakdown, word: WordFacts) -> None:
     _heading(f"By {found['column']}")
     say(wording.survival(found))
     names = {period["label"]: period["name"] for period in word["periods"]}
@@ -105,41 +106,41 @@ def _print_breakdown(found: Mapping[str, Any], word: Mapping[str, Any]) -> None:
         say(f"The first {len(rows)} of {len(found['rows']):,} rows. --json has them all.", "dim")
 
 
-def _print_senses(word: Mapping[str, Any]) -> None:
+def _print_senses(word: WordFacts) -> None:
     if sentence := wording.shift(word):
         out.print()
         say(sentence)
-    periods = word["periods"]
+    names = [period["name"] for period in word["periods"]]
     for sense in word["senses"] if len(word["senses"]) > 1 else ():
         change = wording.sense_change(sense, word)
         _heading(f"Sense “{sense['name']}”" + f" ({change})" * bool(change))
-        _shares(sense, word["senses"], periods, "sampled")
+        _shares(sense, word["senses"], names, "sampled")
         _list("collocates", sense["words"])
         _quotes(sense["examples"])
 
 
-def print_own_senses(labels: Mapping[str, Any], periods: Sequence[Mapping[str, Any]]) -> None:
-    finding, basis = wording.labelled(labels, periods)
+def print_own_senses(labels: Estimate, names: Sequence[str]) -> None:
+    finding, basis = wording.labelled(labels, names)
     if finding:
         say(finding)
     for sense in labels["senses"]:
         say(f"Sense “{sense['name']}”")
-        _shares(sense, labels["senses"], periods, "tagged" if labels["labelled"] else "sampled")
+        _shares(sense, labels["senses"], names, "tagged" if labels["labelled"] else "sampled")
     say(basis, "dim")
 
 
 def _shares(
-    sense: Mapping[str, Any],
-    senses: Sequence[Mapping[str, Any]],
-    periods: Sequence[Mapping[str, Any]],
+    sense: SenseShares,
+    senses: Sequence[SenseShares],
+    names: Sequence[str],
     counted: str,
 ) -> None:
     for number in (n for n, share in enumerate(sense["shares"]) if share is not None):
         basis = f"{wording.counted(sense, senses, number)} {counted}"
-        _list(in_prose(periods[number]["name"]), [wording.share(sense, number), basis])
+        _list(in_prose(names[number]), [wording.share(sense, number), basis])
 
 
-def _print_periods(word: Mapping[str, Any]) -> None:
+def _print_periods(word: WordFacts) -> None:
     titles = {
         "name": word["noun"],
         "count": "uses",
@@ -150,10 +151,9 @@ def _print_periods(word: Mapping[str, Any]) -> None:
         "distance_high": "high",
         "similarity": f"similarity to {word.get('other')}",
     }
-    shown = [name for name in titles if name in word["periods"][0]]
-    print_table(
-        [titles[name] for name in shown], [[p[name] for name in shown] for p in word["periods"]]
-    )
+    periods = list(map(dict, word["periods"]))
+    shown = [name for name in titles if name in periods[0]]
+    print_table([titles[name] for name in shown], [[p[name] for name in shown] for p in periods])
 
 
 def _heading(text: str) -> None:
@@ -166,7 +166,7 @@ def _list(title: str, items: Sequence[str]) -> None:
         _indented(plain(f"{title}: ", "dim"), plain(", ".join(items)))
 
 
-def _quotes(examples: Sequence[Mapping[str, Any]]) -> None:
+def _quotes(examples: Sequence[Quote]) -> None:
     for use in examples:
         marked = plain(use["before"]), plain(f"«{use['form']}»", "bold"), plain(use["after"])
         _indented("> ", *marked, plain(f"  ({use['source']})", "dim"))

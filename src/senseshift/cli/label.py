@@ -40,10 +40,10 @@ def label(
     if json:
         print_json(words)
         return
-    periods = [{"name": p.get("clipped") or p["label"]} for p in result.run["periods"]]
+    names = [period.get("clipped") or period["label"] for period in result.run["periods"]]
     for word in words:
         say(word["word"], "bold")
-        print_own_senses(word, periods)
+        print_own_senses(word, names)
         out.print()
     say(
         f"These figures are by your labels, in {folder / 'labels.csv'}. The machine's stay."

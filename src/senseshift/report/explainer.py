@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
 
 from senseshift.analyses.concordance import lines, select
+from senseshift.analyses.facts import Move, Quote, WordFacts
 from senseshift.analyses.labels.estimates import shown
 from senseshift.analyses.spelling import find_phrase, find_word, spelling
 from senseshift.analyses.study import Study
@@ -30,7 +31,7 @@ class Explainer:
         self.study, self.findings = study, study.findings
         self.units = [unit_rows(space.matrix) for space in self.findings.spaces]
 
-    def explain_any(self, typed: str, examples: int) -> dict[str, Any]:
+    def explain_any(self, typed: str, examples: int) -> WordFacts:
         """Any word or phrase. For one with no stored sentences, the corpus is asked."""
         findings, options = self.findings, self.findings.record.settings.method
         text = " ".join(
@@ -47,7 +48,7 @@ class Explainer:
 
     def explain(
         self, words: Sequence[str], examples: int, counts: pl.DataFrame | None = None
-    ) -> list[dict[str, Any]]:
+    ) -> list[WordFacts]:
         """The words must be spelled as the result has them, or else have these `counts`."""
         findings, evidence = self.findings, self.findings.evidence
         wanted = pl.col("word").is_in(list(words))
@@ -98,7 +99,7 @@ class Explainer:
                     "labels": shown(estimates[word]) if word in estimates else None,
                 }
             )
-        return explained
+        return cast(list[WordFacts], explained)
 
     def similarity(self, word: str, other: str) -> list[float | None]:
         """The cosine of two words in each period; None where one has no vector."""
@@ -134,9 +135,9 @@ class Explainer:
             }
         return pl.DataFrame([counts])
 
-    def _quote_from_corpus(self, word: dict[str, Any], examples: int) -> None:
+    def _quote_from_corpus(self, word: WordFacts, examples: int) -> None:
         """The stored uses come first, and random ones make up the number."""
-        short = [p for p in word["periods"] if len(p["examples"]) < min(examples, p["count"])]
+        short = [p for p in word["periods"] if len(p["examples"]) < min(examples, p["count"] or 0)]
         if short and (found := self.study.word(word["word"])).source.lack:
             if examples > USUAL_EXAMPLES:
                 note(f"Fewer than {examples:,} sentences are stored. {found.source.lack}")
@@ -145,7 +146,11 @@ class Explainer:
             rows = select(found, Query(period=period["label"], sort="random"))[:examples]
             quotes = lines(found, rows).select("period", *QUOTE_COLUMNS)
             cited = found.source.cite(found.uses.documents(rows)).drop("document")
-            more = [use for use in quotes.hstack(cited).to_dicts() if use not in period["examples"]]
+            more = [
+                use
+                for use in cast(list[Quote], quotes.hstack(cited).to_dicts())
+                if use not in period["examples"]
+            ]
             period["examples"] = [*period["examples"], *more][:examples]
 
     def _period(
@@ -176,7 +181,7 @@ class Explainer:
 
     def _move(
         self, word: str, near: list[list[str]], before: int | None, after: int | None
-    ) -> dict[str, Any]:
+    ) -> Move:
         if before is None or after is None or not (near[before] and near[after]):
             return {"neighbors": None, "compared": None, "map": []}
         present = [period for period, words in enumerate(near) if words]

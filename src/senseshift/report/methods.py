@@ -1,8 +1,8 @@
 """A methods paragraph to paste into a paper, and the works that it cites."""
 
 from collections.abc import Mapping
-from typing import Any
 
+from senseshift.analyses.facts import Estimate
 from senseshift.corpus.periods import parse_periods
 from senseshift.corpus.phrases.phrase_list import AUTO
 from senseshift.options.reading import Timeline, in_prose
@@ -39,7 +39,7 @@ REFERENCES = (
 )
 
 
-def methods(run: Record, estimates: Mapping[str, Mapping[str, Any]]) -> tuple[str, list[str]]:
+def methods(run: Record, estimates: Mapping[str, Estimate]) -> tuple[str, list[str]]:
     settings, version = run.settings, run.versions["senseshift"]
     options, encoder = settings.method, settings.encoder
     *earlier, last = map(_described, run.periods, _definitions(run))
@@ -69,7 +69,10 @@ def methods(run: Record, estimates: Mapping[str, Mapping[str, Any]]) -> tuple[st
             f"{encoder.encoder_layer}), which took no part in the test."
         )
     if tagged := [found for found in estimates.values() if found["labelled"]]:
-        count, random = (sum(found[key] for found in tagged) for key in ("labelled", "random"))
+        count, random = (
+            sum(found["labelled"] for found in tagged),
+            sum(found["random"] for found in tagged),
+        )
         parts.append(
             f"For {len(tagged):,} of the words, {count:,} uses were tagged with senses, {random:,} "
             "of them drawn at random. A ridge classifier spread the tags, and the shares were "

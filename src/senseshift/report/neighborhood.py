@@ -1,10 +1,10 @@
 """A word's neighbours before and after, and a map of its move among them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
+from senseshift.analyses.facts import Point
 from senseshift.runtime.arrays import Floats
 
 SHOWN, NEAR = 10, 40
@@ -26,7 +26,7 @@ def lost_kept_gained(before: Sequence[str], after: Sequence[str]) -> dict[str, l
 
 def word_map(
     path: Mapping[str, Floats], neighbors: Sequence[tuple[str, str, Floats]]
-) -> list[dict[str, Any]]:
+) -> list[Point]:
     """Points on a `WIDTH` × `HEIGHT` page, by principal components, with labels moved apart.
 
     `path` has the word's vector by period, and `neighbors` their text, kind and vector.
@@ -41,10 +41,12 @@ def word_map(
     points = points * [WIDTH - 190, HEIGHT - 4 * LINE] + [95, 2 * LINE]
 
     # Each mark is an obstacle to the labels, as a label without text would be.
-    marks = [{"text": "", "x": x, "label_y": y, "side": 0} for x, y in points.round().tolist()]
-    placed: list[dict[str, Any]] = []
+    marks = [
+        Point(text="", kind="", x=x, y=y, side=0, label_y=y) for x, y in points.round().tolist()
+    ]
+    placed: list[Point] = []
     for (text, kind, _), (x, y) in zip(items, points.round().tolist(), strict=True):
-        point = {"text": text, "kind": kind, "x": x, "y": y, "side": 1 if x < WIDTH * 0.7 else -1}
+        point = Point(text=text, kind=kind, x=x, y=y, side=1 if x < WIDTH * 0.7 else -1, label_y=y)
         if kind == "word" and len(path) == 2:  # away from the line between the two
             point["side"] = 1 if placed else -1
         tries = (y + step * LINE / 2 for n in range(40) for step in (n, -n))
@@ -57,7 +59,7 @@ def word_map(
     return placed
 
 
-def _is_free(point: Mapping[str, Any], label_y: float, placed: Sequence[Mapping[str, Any]]) -> bool:
+def _is_free(point: Point, label_y: float, placed: Sequence[Point]) -> bool:
     left, right = _extent(point)
     near = (
         _extent(o) for o in placed if abs(o["label_y"] - label_y) < LINE * (1 if o["text"] else 0.6)
@@ -65,6 +67,6 @@ def _is_free(point: Mapping[str, Any], label_y: float, placed: Sequence[Mapping[
     return all(right < start or end < left for start, end in near)
 
 
-def _extent(point: Mapping[str, Any]) -> list[float]:
+def _extent(point: Point) -> list[float]:
     width = 10 + LETTER * len(point["text"])
     return sorted(point["x"] + point["side"] * offset for offset in (5, width))

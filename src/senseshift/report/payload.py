@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from senseshift.analyses.facts import WordFacts
 from senseshift.report.explainer import Explainer
 from senseshift.report.html import UNSAFE, render
 from senseshift.report.quotations import WHITE_SPACE
@@ -16,7 +17,7 @@ VECTOR_BYTES, SENTENCE_BYTES, PANELS = 1_000_000, 2_500_000, 600
 SENTENCES, SIDE_CHARACTERS, QUOTED_WORDS = 4, 400, 20_000
 
 
-def render_panel(word: dict[str, Any]) -> str:
+def render_panel(word: WordFacts) -> str:
     return render("panel", word=word)
 
 

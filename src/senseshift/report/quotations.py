@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import cast
 
 import numpy as np
 import polars as pl
 
+from senseshift.analyses.facts import Quote, SenseFacts
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.spaces.algebra.nearest import unit_rows
 from senseshift.store.findings import Findings
@@ -24,7 +25,7 @@ class Quotations:
         self.bags: list[list[int]] = [row["context"] for row in self.rows]
         self.vectors, self.table = findings.background.use_vectors(uses), senses
 
-    def examples(self, period: int, count: int) -> list[dict[str, Any]]:
+    def examples(self, period: int, count: int) -> list[Quote]:
         """The uses that are most like their own period's and least like the other periods'."""
         members = self.periods == period
         inside, outside = self.vectors[members], self.vectors[~members]
@@ -33,24 +34,25 @@ class Quotations:
         fit = np.einsum("ij,ij->i", inside, unit_rows(direction - inside))
         return self._quotes(np.flatnonzero(members), fit, count)
 
-    def senses(self) -> list[dict[str, Any]]:
+    def senses(self) -> list[SenseFacts]:
         """The stored table by sense, with a value for each period."""
         labels, fit = (
             np.array([row[name] for row in self.rows]) for name in ("sense", "typicality")
         )
-        senses = []
+        senses: list[SenseFacts] = []
         for table in self.table.partition_by("sense"):
             first, by_period = table.row(0, named=True), {r["period"]: r for r in table.to_dicts()}
             rows = np.flatnonzero(labels == first["sense"])
             found = [by_period.get(label, {"uses": 0}) for label in self.labels]
             senses.append(
                 {
-                    **{name: first[name] for name in ("sense", "name", "change_period")},
+                    "sense": first["sense"],
+                    "name": first["name"],
+                    "change_period": first["change_period"],
                     "uses": [period["uses"] for period in found],
-                    **{
-                        f"shares{end}": [period.get(f"share{end}") for period in found]
-                        for end in ("", "_low", "_high")
-                    },
+                    "shares": [period.get("share") for period in found],
+                    "shares_low": [period.get("share_low") for period in found],
+                    "shares_high": [period.get("share_high") for period in found],
                     "fate": first["change"],
                     "words": first["collocates"],
                     "examples": self._quotes(rows, fit[rows], SENSE_EXAMPLES),
@@ -58,7 +60,7 @@ class Quotations:
             )
         return senses
 
-    def _quotes(self, rows: Ints, fit: Floats, count: int) -> list[dict[str, Any]]:
+    def _quotes(self, rows: Ints, fit: Floats, count: int) -> list[Quote]:
         """From different documents where that can be, and never the same words twice."""
         if not len(rows) or "form" not in self.rows[0]:
             return []
@@ -68,13 +70,11 @@ class Quotations:
         spread = _firsts(distinct, [self.rows[row]["document"] for row in distinct])
         return [self.quote(row) for row in list(dict.fromkeys([*spread, *distinct]))[:count]]
 
-    def quote(self, number: int) -> dict[str, Any]:
+    def quote(self, number: int) -> Quote:
         row = self.rows[number]
         text = {name: WHITE_SPACE.sub(" ", row[name]) for name in ("before", "form", "after")}
-        return text | {
-            "period": self.labels[row["period"] - 1],
-            **self.evidence.sources[row["document"]],
-        }
+        period = {"period": self.labels[row["period"] - 1]}
+        return cast(Quote, text | period | self.evidence.sources[row["document"]])
 
 
 def _firsts(rows: Iterable[int], keys: Iterable[object]) -> list[int]:

@@ -1,8 +1,8 @@
 """How to read a word's trajectory beside its verdict, which pools the periods on two sides."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from senseshift.analyses.facts import WordFacts
 from senseshift.options.reading import in_prose
 from senseshift.store.columns import cut_of
 
@@ -16,12 +16,12 @@ class Trajectory(NamedTuple):
     caption: str
 
 
-def describe(word: Mapping[str, Any]) -> Trajectory | None:
+def describe(word: WordFacts) -> Trajectory | None:
     periods, noun = word["periods"], word["noun"]
     known = [n for n, period in enumerate(periods) if period.get("distance") is not None]
     if word["status"] != "scored" or not known:
         return None
-    base = min(known, key=lambda n: periods[n]["distance_high"] or periods[n]["distance"])
+    base = min(known, key=lambda n: periods[n]["distance_high"] or periods[n]["distance"] or 0)
     half = 0.5 if word["measure"] == "senses" else 1
     unsure = [
         (p["distance_low"] or 0) < 0.005 and (p["distance_high"] or 0) > half for p in periods

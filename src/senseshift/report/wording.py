@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
+from math import isnan, nan
 from typing import Any
 
+from senseshift.analyses.facts import Breakdown, Estimate, SenseFacts, SenseShares, WordFacts
 from senseshift.options.method import LEVEL, USES_PER_GROUP
 from senseshift.options.reading import in_prose
 
@@ -45,15 +47,15 @@ def flagged(flags: str) -> str:
     return f"Flagged: {'; '.join(reasons)}."
 
 
-def survival(found: Mapping[str, Any]) -> str:
+def survival(found: Breakdown) -> str:
     """Whether a change outlasts the loss of any one author, say."""
     column, without = found["column"], found["without"]
     if found["survives"] is None and not without:
         return f"No change is clear enough here to ask whether one {column} accounts for it."
-    left = min((w for w in without if w["left"] is not None), key=lambda w: w["left"], default=None)
-    least = (
-        left and f"{left['left']:.0%} of its size is left without {left['value'] or 'the blanks'}"
+    left, value = min(
+        ((w["left"], w["value"]) for w in without if w["left"] is not None), default=(0, "")
     )
+    least = f"{left:.0%} of its size is left without {value or 'the blanks'}"
     if found["survives"]:
         return f"The change survives leaving out any one {column}. At worst, {least}."
     if found["survives"] is False:
@@ -84,7 +86,7 @@ def statuses(names: Sequence[str], noun: str) -> dict[str, tuple[str, str]]:
     return {key: (name, f"{name[0].upper()}{name[1:]}: {why}") for key, (name, why) in said.items()}
 
 
-def verdict(word: Mapping[str, Any]) -> str:
+def verdict(word: WordFacts) -> str:
     """What was decided about an explained word, and on what figures."""
     if word["status"] != "scored":
         return statuses([p["name"] for p in word["periods"]], word["noun"])[word["status"]][1]
@@ -105,18 +107,23 @@ def verdict(word: Mapping[str, Any]) -> str:
     return text + "."
 
 
-def share(sense: Mapping[str, Any], number: int, of: str = "") -> str:
+def share(sense: SenseShares, number: int, of: str = "") -> str:
     """A sense's share in a period, with its 95% interval: 46% (39–53)."""
-    value, low, high = (sense[f"shares{end}"][number] for end in ("", "_low", "_high"))
-    return "–" if value is None else f"{value:.0%}{of} ({100 * low:.0f}–{100 * high:.0f})"
+    value, low, high = _interval(sense, number)
+    return "–" if isnan(value) else f"{value:.0%}{of} ({100 * low:.0f}–{100 * high:.0f})"
 
 
-def counted(sense: Mapping[str, Any], senses: Sequence[Mapping[str, Any]], number: int) -> str:
+def _interval(sense: SenseShares, number: int) -> list[float]:
+    ends = (own[number] for own in (sense["shares"], sense["shares_low"], sense["shares_high"]))
+    return [nan if end is None else end for end in ends]
+
+
+def counted(sense: SenseShares, senses: Sequence[SenseShares], number: int) -> str:
     """The uses that a share rests on: 2 of 104."""
     return f"{sense['uses'][number]:,} of {sum(other['uses'][number] for other in senses):,}"
 
 
-def sense_change(sense: Mapping[str, Any], word: Mapping[str, Any]) -> str:
+def sense_change(sense: SenseFacts, word: WordFacts) -> str:
     """Whether it was gained or lost, and in a timeline, when."""
     periods, change = word["periods"], sense.get("fate")
     if not change or (len(periods) == 2 and word["noun"] == "period"):
@@ -127,36 +134,34 @@ def sense_change(sense: Mapping[str, Any], word: Mapping[str, Any]) -> str:
     return f"{change} in {name}"
 
 
-def shift(word: Mapping[str, Any]) -> str:
+def shift(word: WordFacts) -> str:
     """The sentence to cite, by the machine's senses: how one's share grew."""
     senses = word["senses"]
     if len(senses) < 2:
         if senses and sum(senses[0]["uses"]) >= 2 * USES_PER_GROUP:
             return "The sampled uses do not fall into distinct senses."
         return "Too few of its uses were sampled to look for senses." * bool(senses)
-    said = _growth(senses, word["periods"])
+    said = _growth(senses, [period["name"] for period in word["periods"]])
     if stratum := word["stratify"]:
         said += f" These shares are of all the text; the effect compares within each {stratum}."
     return said
 
 
-def labelled(labels: Mapping[str, Any], periods: Sequence[Mapping[str, Any]]) -> list[str]:
+def labelled(labels: Estimate, names: Sequence[str]) -> list[str]:
     """By the researcher's senses: the sentence to cite, the effect, and what they rest on."""
     senses, cut = labels["senses"], labels["cut"]
     shared = len(senses) > 1 and any(share is not None for share in senses[0]["shares"])
-    said = [_growth(senses, periods)] if shared else []
+    said = [_growth(senses, names)] if shared else []
     if labels["effect"] is not None:
-        sides = f", with {in_prose(periods[cut]['name'])} first on the far side" * (
-            len(periods) > 2
-        )
+        sides = f", with {in_prose(names[cut])} first on the far side" * (len(names) > 2)
         said.append(f"By your senses, the {effect(labels).replace(' ', ' is ', 1)}{sides}.")
-    noisy = zip(labels["noise_shares"], periods, strict=True)
-    if noise := [f"{share:.0%} {during(p['name'])}" for share, p in noisy if share >= 0.005]:
+    noisy = zip(labels["noise_shares"], names, strict=True)
+    if noise := [f"{share:.0%} {during(name)}" for share, name in noisy if share >= 0.005]:
         said.append(f"Left out as noise: {', '.join(noise)}.")
     return [" ".join(said), _basis(labels)]
 
 
-def _basis(labels: Mapping[str, Any]) -> str:
+def _basis(labels: Estimate) -> str:
     if not labels["labelled"]:
         said = "No use is tagged, so the intervals do not allow for the machine's mistakes."
     else:
@@ -171,29 +176,29 @@ def _basis(labels: Mapping[str, Any]) -> str:
     return said + unplaced * bool(labels["unplaced"])
 
 
-def _growth(senses: Sequence[Mapping[str, Any]], periods: Sequence[Mapping[str, Any]]) -> str:
+def _growth(senses: Sequence[SenseShares], names: Sequence[str]) -> str:
     sense, first, last = grown(senses)
-    then, now = (during(periods[number]["name"]) for number in (first, last))
+    then, now = (during(names[number]) for number in (first, last))
     said = f"The sense “{sense['name']}” was {share(sense, first, ' of uses')} {then}"
     return said + f", and {share(sense, last)} {now}" * (first != last) + "."
 
 
-def grown(senses: Sequence[Mapping[str, Any]]) -> tuple[Mapping[str, Any], int, int]:
+def grown(senses: Sequence[SenseShares]) -> tuple[SenseShares, int, int]:
     """The sense that grew most clearly, and the two periods whose intervals show that best."""
     known = [number for number, value in enumerate(senses[0]["shares"]) if value is not None]
     pairs = list(combinations(known, 2)) or [(known[0], known[0])]
 
-    def clarity(found: tuple[Mapping[str, Any], int, int]) -> tuple[float, float]:
+    def clarity(found: tuple[SenseShares, int, int]) -> tuple[float, float]:
         sense, first, last = found
-        rise = sense["shares"][last] - sense["shares"][first]
-        return sense["shares_low"][last] - sense["shares_high"][first], rise
+        (then, _, highest), (now, lowest, _) = _interval(sense, first), _interval(sense, last)
+        return lowest - highest, now - then
 
     return max(((sense, *pair) for sense in senses for pair in pairs), key=clarity)
 
 
-def neighbor_kinds(word: Mapping[str, Any]) -> dict[str, str]:
+def neighbor_kinds(word: WordFacts) -> dict[str, str]:
     """What to call the lost, kept and gained neighbours, with the two periods that they are of."""
-    then, now = (during(word["periods"][number]["name"]) for number in word["compared"])
+    then, now = (during(word["periods"][number]["name"]) for number in word["compared"] or ())
     if word["noun"] == "group":
         return {"lost": f"Only {then}", "kept": "In both", "gained": f"Only {now}"}
     return {"lost": f"Lost: only {then}", "kept": "Kept", "gained": f"Gained: only {now}"}
@@ -204,9 +209,9 @@ def during(label: str) -> str:
     return start + in_prose(label)
 
 
-def date(word: Mapping[str, Any], span: str = "95% range ") -> str:
+def date(row: Mapping[str, Any], span: str = "95% range ") -> str:
     """A marked word's change point, and its range where that is wider."""
-    ranged = in_prose(word["change_period"]) != word["change_period"]  # else the user's own name
-    name = "change_point" if ranged and word["change_point"] is not None else "change_period"
-    when, low, high = (word.get(name + end) for end in ("", "_low", "_high"))
+    ranged = in_prose(row["change_period"]) != row["change_period"]  # else the user's own name
+    name = "change_point" if ranged and row["change_point"] is not None else "change_period"
+    when, low, high = (row.get(name + end) for end in ("", "_low", "_high"))
     return f"{when}" + f" ({span}{low} to {high})" * (low != high)

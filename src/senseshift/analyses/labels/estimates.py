@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
 
+from senseshift.analyses.facts import Estimate, SenseShares
 from senseshift.analyses.labels.table import NOISE, Label, Senses, replay
 from senseshift.analyses.labels.vectors import Reader
 from senseshift.analyses.proposals import Proposal
@@ -20,10 +20,6 @@ from senseshift.store.columns import cut_of
 from senseshift.store.findings import Findings
 
 CLASSIFIED, FEWEST_IN_PERIOD = 400, 30
-ENDS = ("", "_low", "_high")
-
-Estimate = dict[str, Any]
-"""Plain data, as `estimates.json` keeps it."""
 
 
 @dataclass(frozen=True)
@@ -48,21 +44,25 @@ def estimate(
         figures = _from_tags(uses, proposal, senses, tags, rows[rows >= 0], cut, reader)
     else:
         figures = _from_names(findings, word, senses.proposed, cut)
+    effect, low, high = _ends(figures.effect)
     return {
         "word": word,
         "labelled": len(tags),
         "random": sum(tag.random for tag in tags),
         "unplaced": len(rows) - len(tags) + len(senses.unknown),
-        **_ends("effect", figures.effect),
+        "effect": effect,
+        "effect_low": low,
+        "effect_high": high,
         "cut": cut,
         "encoder": reader.name if tags else None,
         "whole": text.lack is None,
         "noise": sum(tag.sense == NOISE for tag in tags),
         "noise_shares": figures.noise,
         "senses": [
-            {"name": name, "uses": figures.counted[number].tolist()}
-            | {key: [_ends("shares", s)[key] for s in shares] for key in _ends("shares", None)}
-            for number, (name, shares) in enumerate(zip(figures.names, figures.shares, strict=True))
+            _sense_shares(name, counted.tolist(), shares)
+            for name, counted, shares in zip(
+                figures.names, figures.counted, figures.shares, strict=False
+            )
             if name != NOISE
         ],
         "assigned": figures.assigned,
@@ -167,16 +167,23 @@ def _from_names(findings: Findings, word: str, proposed: Sequence[str], cut: int
         [tuple(f) if s else None for f, s in zip(own, seen, strict=True)]
         for own in figures.swapaxes(0, 1).tolist()
     ]
-    effect: Any = None
+    effect = None
     if 0 < later.mean() < 1:
-        effect = tuple(map(float, SHARES.effects(SHARES.moments(sample, later))[1:]))
+        size = SHARES.effects(SHARES.moments(sample, later))
+        effect = float(size.effect), float(size.low), float(size.high)
     return Figures(names[: len(shares)], shares, counted, effect, noise, {})
 
 
-def _ends(name: str, interval: Interval | None) -> dict[str, float | None]:
-    return {name + end: interval and float(interval[place]) for place, end in enumerate(ENDS)}
+def _ends(interval: Interval | None) -> list[float | None]:
+    return [None] * 3 if interval is None else list(map(float, interval))
+
+
+def _sense_shares(name: str, uses: list[int], intervals: Sequence[Interval | None]) -> SenseShares:
+    shares, low, high = map(list, zip(*map(_ends, intervals), strict=True))
+    return {"name": name, "uses": uses, "shares": shares, "shares_low": low, "shares_high": high}
 
 
 def shown(found: Estimate) -> Estimate:
     """Less the list of uses, which only a concordance needs."""
-    return {key: value for key, value in found.items() if key != "assigned"}
+    (brief := found.copy()).pop("assigned", None)
+    return brief

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from pathlib import Path
 
-from senseshift.analyses.labels.estimates import Estimate
+from senseshift.analyses.facts import Estimate
 from senseshift.analyses.labels.files import stored_labels
 from senseshift.analyses.labels.table import FILE, Label, locked, write_labels
 from senseshift.runtime.errors import InputError
@@ -90,7 +90,8 @@ class Labels:
             return {}
         self._made = (stored := self._stored()) | self._made
         for word, key in wanted.items():
-            if key not in self._made or (whole and not (self._made[key] or {}).get("whole")):
+            made = self._made.get(key)
+            if key not in self._made or (whole and not (made and made["whole"])):
                 self._made[key] = self._estimate(by_word[word])
         current = {key: self._made[key] for key in keys.values() if self._made.get(key)}
         if current != stored and os.access(self.folder, os.W_OK):

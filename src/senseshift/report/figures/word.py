@@ -1,6 +1,6 @@
 """One word's figures, for a paper. Marks and dashes tell series apart, so they print in grey."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import cycle
 from textwrap import fill
 from typing import Any
@@ -11,6 +11,7 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from senseshift.analyses.facts import SenseShares, WordFacts
 from senseshift.options.reading import in_prose
 from senseshift.report.explainer import Explainer
 from senseshift.report.figures.style import COLORS, STYLE, Drawn, column_figure, printable
@@ -29,10 +30,8 @@ SERIES = list(
 )
 TICKS, LEGEND_CHARACTERS = 8, 44
 
-Word = Mapping[str, Any]
 
-
-def word_figures(word: Word, explainer: Explainer) -> dict[str, Drawn]:
+def word_figures(word: WordFacts, explainer: Explainer) -> dict[str, Drawn]:
     """Those that the word has evidence for, by name."""
     figures, own = {}, word["labels"]["senses"] if word["labels"] else []
     with rc_context(STYLE):
@@ -53,7 +52,7 @@ def word_figures(word: Word, explainer: Explainer) -> dict[str, Drawn]:
     return figures
 
 
-def _over_time(word: Word, title: str, label: str, height: float = 2.3) -> Axes:
+def _over_time(word: WordFacts, title: str, label: str, height: float = 2.3) -> Axes:
     axes, names = column_figure(height), [printable(in_prose(p["name"])) for p in word["periods"]]
     axes.set(title=printable(title), ylabel=label, xlim=(-0.5, len(names) - 0.5))
     places = range(0, len(names), -(-len(names) // TICKS))
@@ -66,23 +65,25 @@ def _over_time(word: Word, title: str, label: str, height: float = 2.3) -> Axes:
     return axes
 
 
-def _by_period(word: Word, *columns: str) -> pl.DataFrame:
+def _by_period(word: WordFacts, *columns: str) -> pl.DataFrame:
     names = {word["noun"]: [period["name"] for period in word["periods"]]}
-    return pl.DataFrame(names | {c: [p[c] for p in word["periods"]] for c in columns}, strict=False)
+    return pl.DataFrame(
+        names | {c: [p.get(c) for p in word["periods"]] for c in columns}, strict=False
+    )
 
 
 def _values(column: Sequence[float | None] | pl.Series) -> Any:
     return np.array(list(column), float)
 
 
-def _frequency(word: Word) -> Drawn:
+def _frequency(word: WordFacts) -> Drawn:
     axes = _over_time(word, word["word"], "Uses per million")
     data = _by_period(word, "count", "documents", "per_million")
     axes.bar(range(len(data)), _values(data["per_million"]), color=COLORS[0])
     return Drawn(axes, data)
 
 
-def _similarity(word: Word) -> Drawn:
+def _similarity(word: WordFacts) -> Drawn:
     axes = _over_time(word, f"{word['word']} and {word['other']}", "Cosine similarity")
     axes.plot(
         _values((data := _by_period(word, "similarity"))["similarity"]), "o-", color=COLORS[0], ms=4
@@ -90,7 +91,7 @@ def _similarity(word: Word) -> Drawn:
     return Drawn(axes, data)
 
 
-def _trajectory(word: Word, found: Trajectory) -> Drawn:
+def _trajectory(word: WordFacts, found: Trajectory) -> Drawn:
     data = _by_period(word, "distance", "distance_low", "distance_high")
     axes = _over_time(
         word, word["word"], printable(f"Distance from {in_prose(data[found.base, 0])}")
@@ -114,12 +115,13 @@ def _trajectory(word: Word, found: Trajectory) -> Drawn:
     return Drawn(axes, data)
 
 
-def _senses(word: Word, senses: Sequence[Word], whose: str) -> Drawn:
+def _senses(word: WordFacts, senses: Sequence[SenseShares], whose: str) -> Drawn:
     """Side by side within each period, so that their intervals do not hide each other."""
     title, tables = f"{word['word']}: {whose}", []
     axes = _over_time(word, title, "Share, with 95% interval", 2.3 + 0.17 * len(senses))
     for number, (sense, (mark, dashes, color)) in enumerate(zip(senses, cycle(SERIES))):
-        columns = {f"share{end}": _values(sense[f"shares{end}"]) for end in ("", "_low", "_high")}
+        ends = {"": sense["shares"], "_low": sense["shares_low"], "_high": sense["shares_high"]}
+        columns = {f"share{end}": _values(values) for end, values in ends.items()}
         share, low, high = columns.values()
         places = np.arange(len(share)) + min(0.08 * len(share), 0.5) * (
             (number + 0.5) / len(senses) - 0.5
@@ -148,8 +150,9 @@ def _senses(word: Word, senses: Sequence[Word], whose: str) -> Drawn:
     return Drawn(axes, pl.concat(tables))
 
 
-def _neighbors(word: Word, explainer: Explainer) -> Drawn:
+def _neighbors(word: WordFacts, explainer: Explainer) -> Drawn:
     """Each neighbour's similarity to the word on the two sides, where it has a vector."""
+    assert word["neighbors"] and word["compared"]
     others = [other for some in word["neighbors"].values() for other in some[:MAPPED]]
     cosines = [explainer.similarity(word["word"], other) for other in others]
     axes, tables = column_figure(1.1 + 0.14 * len(others)), []
@@ -178,7 +181,7 @@ def _neighbors(word: Word, explainer: Explainer) -> Drawn:
     return Drawn(axes, pl.concat(tables).fill_nan(None))
 
 
-def _map(word: Word) -> Drawn:
+def _map(word: WordFacts) -> Drawn:
     """Two columns wide: its labels were laid out for that."""
     axes, points, kinds = (
         column_figure(3.8, columns=2),

@@ -1,0 +1,145 @@
+"""What is known of a word: the plain data that the page, the figures and `explain --json` show."""
+
+from collections.abc import Sequence
+from typing import NotRequired, TypedDict
+
+
+class SenseShares(TypedDict):
+    """Each list has a value for every period."""
+
+    name: str
+    uses: list[int]
+    shares: list[float | None]
+    shares_low: list[float | None]
+    shares_high: list[float | None]
+
+
+class Estimate(TypedDict):
+    """Plain data, as `estimates.json` keeps it."""
+
+    word: str
+    labelled: int
+    random: int
+    unplaced: int
+    effect: float | None
+    effect_low: float | None
+    effect_high: float | None
+    cut: int
+    encoder: str | None
+    whole: bool
+    noise: int
+    noise_shares: Sequence[float]
+    senses: list[SenseShares]
+    assigned: NotRequired[dict[str, list[str]]]  # the ids of each sense's uses
+
+
+class Without(TypedDict):
+    value: str
+    left: float | None  # the share of the change's size
+    clear: bool  # of 0
+
+
+class Survival(TypedDict):
+    survives: bool | None
+    without: list[Without]
+
+
+class Cell(TypedDict):
+    value: str
+    period: str
+    uses: int
+    documents: int
+    per_million: float | None
+    shares: list[float | None]
+
+
+class Breakdown(Survival):
+    column: str
+    senses: list[str]
+    labelled: bool
+    whole: bool
+    rows: list[Cell]
+
+
+class Quote(TypedDict):
+    """It also has the other columns of its document's citation."""
+
+    before: str
+    form: str
+    after: str
+    period: str
+    source: str
+
+
+class SenseFacts(SenseShares):
+    sense: int
+    fate: str | None  # gained or lost
+    change_period: str | None
+    words: list[str]  # its collocates
+    examples: list[Quote]
+
+
+class PeriodFacts(TypedDict):
+    label: str
+    name: str
+    count: int | None
+    documents: int | None
+    per_million: float | None
+    neighbors: list[str]
+    collocates: list[str]
+    examples: list[Quote]
+    distance: NotRequired[float | None]  # in a timeline, from the base period
+    distance_low: NotRequired[float | None]
+    distance_high: NotRequired[float | None]
+    similarity: NotRequired[float | None]  # to the `other` word
+
+
+class Vote(TypedDict):
+    signal: str
+    value: float | None
+    vote: float
+
+
+class Point(TypedDict):
+    """On the map of a word's move. Its label stands at `label_y`, on the left (−1) or right (1)."""
+
+    text: str
+    kind: str
+    x: float
+    y: float
+    side: int
+    label_y: float
+
+
+class Move(TypedDict):
+    neighbors: dict[str, list[str]] | None  # lost, kept and gained
+    compared: list[int] | None  # the two periods that they are of
+    map: list[Point]
+
+
+class WordFacts(Move):
+    """It also has the other columns of the word's row in the table."""
+
+    word: str
+    status: str
+    rank: int | None
+    changed: bool | None
+    tested: bool
+    effect: NotRequired[float]
+    q_value: NotRequired[float]
+    flags: NotRequired[str]
+    cut: NotRequired[int | None]
+    change_period: NotRequired[str | None]
+    shape: NotRequired[str | None]
+    p_value: NotRequired[float]
+    control_effect: NotRequired[float | None]
+
+    measure: str | None
+    stratify: str | None
+    noun: str
+    signals: list[Vote]
+    periods: list[PeriodFacts]
+    senses: list[SenseFacts]
+    labels: Estimate | None
+    other: NotRequired[str]
+    breakdown: NotRequired[Breakdown]
