@@ -33,6 +33,7 @@ LANGUAGES = ("english", "german", "latin", "swedish")
 LATIN = "semeval/latin/latinise.jsonl.xz"
 LATIN_OPTIONS = {"by": "year", "periods": "..-1,0..", "pretokenized": True}
 FIRST_RELEASE = "d061b18"
+WORK = "SENSESHIFT_BENCHMARK_WORK"
 WIKIPEDIA = "wikipedia-2015.jsonl.xz"
 
 
@@ -41,7 +42,10 @@ def arguments(description, *parts):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the data folder; see docs/benchmarks.md")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--work", help="a folder that keeps encoded uses for the next time")
     options = parser.parse_args()
+    if options.work:
+        os.environ[WORK] = options.work
     blas = {pool["architecture"] for pool in threadpool_info() if "architecture" in pool}
     cpu = f"{platform.machine()} {get_host_cpu_name()}, {core_count()} cores"
     print(f"{cpu}, BLAS kernel {', '.join(blas)}\n", flush=True)
@@ -124,7 +128,7 @@ def within(parts, documents):
 
 
 def analyse(parts, work=None, **options):
-    return measured(parts, work, **options).scores
+    return measured(parts, work, **{"method": "usage"} | options).scores
 
 
 def measured(parts, work=None, **options):
@@ -132,7 +136,7 @@ def measured(parts, work=None, **options):
     settings = Settings(*sort_options(options, *GROUPS))
     method = method_of(settings)
     with TemporaryDirectory() as folder, local_workers() as workers:
-        runtime = Runtime(Path(work or folder), workers)
+        runtime = Runtime(Path(os.environ.get(WORK) or work or folder), workers)
         periods = periods_of(parts, without_repeats(parts, settings, runtime))
         return method.measure(periods, method.plan(settings), runtime)
 

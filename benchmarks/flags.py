@@ -4,6 +4,7 @@ import logging
 import lzma
 import re
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,17 +17,18 @@ from senseshift.cli.compare import DEMO_PERIODS, addresses
 
 SAMPLE, SEED = 20, 2
 JUDGED = Path(__file__).with_name("flags-judged.tsv")
+compare = partial(senseshift.compare, method="usage")
 
 
 def results(data):
-    yield "demo", senseshift.compare(addresses(), by="year", periods=DEMO_PERIODS)
-    yield "lemmas", senseshift.compare(addresses(), by="year", periods=DEMO_PERIODS, lemmatize="en")
+    yield "demo", compare(addresses(), by="year", periods=DEMO_PERIODS)
+    yield "lemmas", compare(addresses(), by="year", periods=DEMO_PERIODS, lemmatize="en")
     articles = pl.read_ndjson(lzma.decompress((data / WIKIPEDIA).read_bytes()))
     lives = pl.col("text").str.head(300).str.contains(r"\bborn\b|\d{4} ?[–-].{0,25}\d{4}\)")
     articles = articles.head(2000).with_columns(
         kind=pl.when(lives).then(pl.lit("lives")).otherwise(pl.lit("others"))
     )
-    yield "Wikipedia", senseshift.compare(articles, by="kind", groups="lives,others", seeds=1)
+    yield "Wikipedia", compare(articles, by="kind", groups="lives,others", seeds=1)
 
 
 def flagged(result):
@@ -79,7 +81,7 @@ def spelling(data):
         return word
 
     old = [re.sub(r"\w+", scanned, text) for text in texts.query("year < 1900")["text"]]
-    words = senseshift.compare(old, texts.query("year > 1945")["text"], seeds=1).table
+    words = compare(old, texts.query("year > 1945")["text"], seeds=1).table
     right, found = words["word"].is_in(misread), words["flags"].str.contains("spelling")
     rows = [[int(right.sum()), int(found.sum()), int((right & found).sum())]]
     table("The long s", ["Misread words in the table", "Flagged", "Rightly"], rows)
@@ -89,7 +91,15 @@ def cost(data):
     rows, seconds = [], {}
     with TemporaryDirectory() as folder:
         addresses().to_csv(corpus := Path(folder, "a.csv"), index=False)
-        command = ["-m", "senseshift", "compare", corpus, "--by=year", f"--periods={DEMO_PERIODS}"]
+        command = [
+            "-m",
+            "senseshift",
+            "compare",
+            corpus,
+            "--method=usage",
+            "--by=year",
+            f"--periods={DEMO_PERIODS}",
+        ]
         for number, more in enumerate(
             [["--phrases=auto"], [], ["--phrases=auto"], [], ["--phrases=auto"]]
         ):

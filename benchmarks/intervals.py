@@ -18,7 +18,7 @@ from senseshift.embed.contexts import context_vectors
 from senseshift.evaluation.simulation import split_at_random
 from senseshift.methods.spaces.models import train_averaged
 from senseshift.methods.steps.contexts import measure_drift
-from senseshift.options.method import LEVEL
+from senseshift.options.method import CHANGED, LEVEL, STABLE
 from senseshift.options.reading import Reading
 from senseshift.options.training import Training
 from senseshift.runtime.checkpoints import Runtime
@@ -26,12 +26,13 @@ from senseshift.runtime.workers import local_workers
 from senseshift.spaces.jobs import Job, vocabulary
 from senseshift.stats.change_points import cut_range
 from senseshift.stats.drift import without_drift
-from senseshift.stats.effects import SHORTEST, effects, lengthened, moments, p_above
+from senseshift.stats.effects import SHORTEST, effects, lengthened, moments
 from senseshift.stats.permutation import permute
+from senseshift.stats.posterior import CONTEXTS, Estimator, Observed
 from senseshift.stats.samples import Sample
 from senseshift.stats.significance import ENOUGH, p_values, q_values
-from senseshift.stats.verdict import marked
-from senseshift.uses.sampler import sample_uses
+from senseshift.stats.verdict import as_printed, verdicts
+from senseshift.uses.sampler import Sampling, sample_uses
 from senseshift.uses.units import plain_units
 
 SIZES = ((4, 4), (10, 10), (30, 30), (100, 100), (100, 10), (500, 500))
@@ -51,11 +52,13 @@ def populations(data):
         job = Job(whole, vocabulary(whole, 10), Training(dim=112, epochs=3), Reading())
         (pooled,) = train_averaged([(job, 1)], runtime)
         parts = split_at_random(corpus, (1, 1), random)
-        uses = sample_uses(parts, pooled.words[:3000], plain_units(parts), 2000, 1, runtime)
+        uses = sample_uses(
+            parts, pooled.words[:3000], Sampling(plain_units(parts), 1), 2000, runtime
+        )
         contexts = context_vectors(parts, pooled, 10, runtime)
         drift = measure_drift(uses, contexts, np.arange(3000), workers)
         chosen = random.permutation(3000)[:600]
-        words = [without_drift(contexts.sample(uses, word), drift) for word in chosen]
+        words = [without_drift(sample, drift) for sample in contexts.samples(uses, chosen)]
     centres = np.array([np.average(w.means, axis=0, weights=w.weights) for w in words])
     floor = SHORTEST * np.median(2 * np.square(centres).sum(axis=1))
     return list(zip(words[::2], words[1::2], strict=True)), floor
@@ -86,6 +89,13 @@ def measure(samples, floor):
     return lengthened(np.array([moments(s, s.periods) for s in samples]), median_word)
 
 
+def judged(found, p, bar, searches=1):
+    """The sizes and the verdicts, as a run with these words alone would give them."""
+    words = Observed(found, np.full(len(found), searches), found[:, -1], np.zeros(len(found), bool))
+    sizes = as_printed(Estimator(CONTEXTS).fitted(words).sizes(words), p <= LEVEL)
+    return sizes, verdicts(sizes, bar)
+
+
 def coverage(data):
     random, (pairs, floor), rows = np.random.default_rng(1), populations(data), []
     truths = {s: np.array([true_effect(p, (0, s), floor) for p in pairs] * 3) for s in SHARES}
@@ -97,7 +107,7 @@ def coverage(data):
             )
             rows[-1].append(np.mean((found.low <= truth) & (truth <= found.high)))
     headers = ["Documents", *(f"{share:.0%} changed" for share in SHARES)]
-    table("Coverage of the 95% interval", headers, rows)
+    table("Coverage of a trajectory's 95% interval", headers, rows)
 
 
 def shifts(pairs, effect, floor):
@@ -118,23 +128,24 @@ def claim(data):
     random, (pairs, floor), rows = np.random.default_rng(1), populations(data), []
     for bar in (0.01, 0.1, 0.25):
         under, over = (shifts(pairs, times * bar, floor) for times in (0.99, 3))
-        counts = np.zeros((2, 3))
+        counts = np.zeros((2, 4))
         for _ in range(5):
             words = [under[n] for n in random.integers(len(under), size=900)]
             words += [over[n] for n in random.integers(len(over), size=100)]
             sizes = np.geomspace(5, 500, 50).astype(int)[random.integers(50, size=len(words))]
             samples = [drawn(p, s, (n, n), random) for (p, s), n in zip(words, sizes, strict=True)]
             tests = np.array([permute(s, np.array([1]), 1, 1, 2000, ENOUGH) for s in samples])
-            everyone, found = np.ones(len(words), bool), measure(samples, floor)
-            q, size = q_values(p_values(*tests.T[1:3]), everyone), effects(found)
-            rules = (
-                marked(p_above(found, bar), q, size.low, everyone),
-                (q <= LEVEL) & (size.effect > bar),
-            )
-            counts += [[r[:900].sum() / max(r.sum(), 1), r.sum(), r[900:].mean()] for r in rules]
-        names = "The claim is tested", "q ≤ .05, then the estimate"
+            found, p = measure(samples, floor), p_values(*tests.T[1:3])
+            verdict = judged(found, p, bar)[1]
+            plain = (q_values(p, p > 0) <= LEVEL) & (effects(found).effect > bar)
+            missed = np.mean(verdict[900:] == STABLE)
+            counts += [
+                [r[:900].sum() / max(r.sum(), 1), r.sum(), r[900:].mean(), missed]
+                for r in (verdict == CHANGED, plain)
+            ]
+        names = "The verdict", "q ≤ .05, then the estimate"
         rows += [[bar, name, *row] for name, row in zip(names, counts / 5, strict=True)]
-    headers = ["Bar", "Rule", "Marked words under the bar", "Marked", "Recall"]
+    headers = ["Bar", "Rule", "Marked words under the bar", "Marked", "Recall", "Large ones stable"]
     table("1,000 words in 5 to 500 documents a side, mean of five draws", headers, rows)
 
 
@@ -142,15 +153,16 @@ def dates(data):
     """A step at a random one of eight periods. Only the words that a run would mark count."""
     random, (pairs, floor), rows = np.random.default_rng(1), populations(data), []
     for size, share in ((5, 1), (10, 0.5), (30, 0.5), (30, 0.25), (100, 0.25)):
-        found = []
+        found, sizes, p = [], [], []
         for pair in pairs * 2:
             truth = random.integers(1, 8)
             sample = drawn(pair, share * (np.arange(8) >= truth), [size] * 8, random)
-            cut = permute(sample, np.arange(1, 8), 1, 1, 1, ENOUGH).cut
-            sides = sample._replace(periods=(sample.periods >= cut).astype(int))
-            if 7 * p_above(measure([sides], floor), 0.01) <= LEVEL:
-                low, high = cut_range(sample, cut)
-                found.append([cut == truth, low <= truth <= high, high - low + 1])
+            test = permute(sample, np.arange(1, 8), 1, 1, 200, ENOUGH)
+            low, high = cut_range(sample, test.cut)
+            found.append([test.cut == truth, low <= truth <= high, high - low + 1])
+            sizes.append(sample._replace(periods=(sample.periods >= test.cut).astype(int)))
+            p.append(p_values(test.draws, test.exceeding))
+        found = np.array(found)[judged(measure(sizes, floor), np.array(p), 0.01, 7)[1] == CHANGED]
         rows.append([size, share, len(found), *np.mean(found, axis=0)])
     headers = [
         "Documents a period",

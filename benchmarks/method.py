@@ -2,7 +2,7 @@
 
 import logging
 from contextlib import ExitStack
-from itertools import combinations, islice
+from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
@@ -69,7 +69,7 @@ def judged(data, language, seed, ablations):
 
 
 def ranking(data):
-    rank(data, dict(islice(ABLATIONS.items(), 1)), SEEDS)
+    rank(data, {"`usage`": ({}, {}), "`--unit document`": ({"unit": "document"}, {})}, SEEDS)
 
 
 def ablations(data):
@@ -137,7 +137,7 @@ def control(name, source):
                 parts = within(
                     split_at_random(corpus, shares, random), five_million(corpus, random)
                 )
-                figures.append(alarms(parts, analyse(parts, seed=seed, seeds=1)))
+                figures.append(alarms(parts, analyse(parts, seed=seed, seeds=1, unit="document")))
             rows.append([name, "{}:{}".format(*shares), *np.mean(figures, axis=0)])
     headers = ["Corpus", "Split", "p ≤ .05, %", "Changed, %", "Spearman", "Pearson"]
     table("No change; the last two are of score with log frequency", headers, rows)

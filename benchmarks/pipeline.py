@@ -47,7 +47,10 @@ def latin(data):
 
 def demo(data):
     with first_release() as env:
-        runs = {FIRST_RELEASE: twice("demo", env=env), "Now": twice("demo", env=os.environ)}
+        runs = {
+            FIRST_RELEASE: twice("demo", env=env),
+            "Now": twice("demo", "--method=usage", env=os.environ),
+        }
     peer = runs[FIRST_RELEASE][1][0]
     rows = [[name, first[0], *later, peer / later[0]] for name, (first, later) in runs.items()]
     table("The demo", ["Version", "First run, s", "Later run, s", "Peak GB", "Ratio"], rows)

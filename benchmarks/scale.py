@@ -38,6 +38,7 @@ def generate(path, tokens, seed):
 
 def start(*arguments, env=None):
     command = [sys.executable, "-m", "senseshift", "compare", *map(str, arguments)]
+    command += ["--method=usage"] * (env is None)  # the first release had no name for it
     return subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, env=env
     )

@@ -1,13 +1,11 @@
 """People's senses for the sampled uses, and how far the senses found agree with them."""
 
-import csv
 import io
 import lzma
 from collections import Counter
 
 import numpy as np
 import polars as pl
-from sense_data import GRAPHS
 from sklearn.metrics import adjusted_rand_score
 
 
@@ -48,18 +46,6 @@ def masc_tags_at(data, corpus, positions):
         for (id, at, written), start in zip(
             map(places.get, sentences), corpus.token_spans[positions, 0], strict=True
         )
-    ]
-
-
-def graph_senses(data, uses):
-    """Each document is one use. −1 marks those that the annotators could not place."""
-    clusters = {}
-    for path in (data / GRAPHS / "clusters").iterdir():
-        with path.open(encoding="utf-8") as stream:
-            clusters |= dict(csv.reader(stream, delimiter="\t"))
-    documents = np.searchsorted(uses.corpus.document_starts, uses.positions, "right")
-    return [
-        None if (s := clusters[name]) == "-1" else s for name in uses.corpus.names[documents - 1]
     ]
 
 

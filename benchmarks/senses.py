@@ -1,4 +1,4 @@
-"""`--method senses`: against people's senses, judged and planted changes, and the clock."""
+"""The default method: against people's senses, judged and planted changes, and the clock."""
 
 import logging
 from tempfile import TemporaryDirectory
@@ -8,135 +8,176 @@ import polars as pl
 import sense_data
 from common import LANGUAGES, measured, process, run_parts, semeval, table
 from scipy.stats import spearmanr
-from sense_tags import (
-    agreement,
-    beside_people,
-    graph_senses,
-    left_whole,
-    masc_classes,
-    masc_senses,
-)
+from sense_tags import agreement, beside_people, left_whole, masc_classes, masc_senses
 from sklearn.metrics import average_precision_score
 
 from senseshift.evaluation.gold import read_gold
-from senseshift.options.method import LEVEL
 from senseshift.options.reading import Reading
 from senseshift.stats.samples import by_unit
-from senseshift.stats.shares import SHARES, period_shares
-from senseshift.stats.significance import q_values
+from senseshift.stats.shares import effects, moments, period_shares
 
-OTHERS = "senseshift-multilingual", "google-bert/bert-base-uncased"
-MASC_HEADERS = ["Spearman", "Shifted marked, %", "Stable marked, %", "ARI", "Left whole, %"]
+HALVES = {"All": slice(None), "Tuning half": slice(0, None, 2), "Other half": slice(1, None, 2)}
+VERDICTS = ["Shifted: changed, %", "Stable: changed", "Shifted: stable", "Stable: stable"]
 
 
 def found_in(corpus, **more):
     """The scores, the sensed uses and the rest, while the corpus is open."""
     parts, options = corpus
-    return measured(parts, parts[0].corpus.folder, **{"method": "senses"} | options | more)
+    return measured(parts, parts[0].corpus.folder, **options | more)
 
 
 def gold_in(folder):
-    return read_gold(folder / "graded.txt", folder / "binary.txt", Reading(pretokenized=True))
+    gold = read_gold(folder / "graded.txt", folder / "binary.txt", Reading(pretokenized=True))
+    rows = [(word, graded, gold.binary.get(word)) for word, graded in gold.graded.items()]
+    return pl.DataFrame(rows, ["word", "graded", "binary"], orient="row", infer_schema_length=None)
 
 
-def rank_agreement(scores, graded):
-    """A word without a score counts as unchanged."""
-    by_word = dict(scores.select("word", pl.col("score").fill_null(0)).rows())
-    return spearmanr([by_word.get(word, 0) for word in graded], list(graded.values())).statistic
+def beside(gold, found):
+    """In alphabetical order. A word without a score counts as unchanged."""
+    joined = gold.join(found.scores, "word", "left").sort("word")
+    return joined.with_columns(
+        pl.col("score", "effect").fill_null(0), pl.col("changed").fill_null(False)
+    )
 
 
-def marks(marked, gold, words):
+def ranks(words, column="score"):
+    return spearmanr(words[column], words["graded"]).statistic
+
+
+def verdict_rates(words):
     return [
-        100 * np.mean([w in marked for w in words if gold.binary.get(w) == kind]) for kind in (1, 0)
+        100 * words.filter(binary=kind)["verdict"].eq_missing(verdict).mean()
+        for verdict in ("changed", "stable")
+        for kind in (1, 0)
     ]
 
 
-def masc_row(data, found, words):
-    gold, scores = gold_in(data / "masc"), found.scores
-    row = [rank_agreement(scores, {word: gold.graded[word] for word in words})]
-    row += marks(set(scores.filter("changed")["word"]), gold, words)
-    if not found.senses:
-        return [*row, None, None]
-    senses = beside_people(found.senses, masc_senses(data, found.senses.uses))
-    several, single = (list(set(some) & set(words)) for some in masc_classes(data))
-    return [*row, agreement(senses, several), 100 * left_whole(senses, single)]
-
-
-def marked_by_tags(data, found, bar):
-    """What the test against the bar marks if it is given people's own senses of the same uses."""
-    table = beside_people(found, masc_senses(data, uses := found.uses))
-    table = table.with_columns(unit=uses.unit_numbers).drop_nulls()
-    p = {}
-    for (word,), own in table.partition_by("word", as_dict=True).items():
-        senses = np.unique(own["people"], return_inverse=True)[1]
-        if senses.any():
-            rows = np.eye(senses.max() + 1, dtype=np.float32)[senses]
-            sample = by_unit(rows, own["unit"].to_numpy(writable=True), *uses.units[1:])
-            p[word] = SHARES.p_above(SHARES.moments(sample, sample.periods), bar)
-    q = q_values(np.array(list(p.values())), np.ones(len(p), bool))
-    return {word for word, value in zip(p, q, strict=True) if value <= LEVEL}
+def calibration(words, truth):
+    """The mean error of the effect, and how often its interval holds people's share."""
+    held = words[truth].round(2).is_between(words["effect_low"], words["effect_high"])
+    return [(words["effect"] - words[truth]).abs().mean(), 100 * held.mean()]
 
 
 def masc(data):
     """Every second word in alphabetical order was used for tuning."""
     gold = gold_in(data / "masc")
-    words = sorted(gold.graded)
     with sense_data.masc(data) as corpus:
         found = found_in(corpus)
-        halves = {"All": words, "Tuning half": words[::2], "Other half": words[1::2]}
-        rows = [[name, *masc_row(data, found, some)] for name, some in halves.items()]
-        rows.append(["By usage", *masc_row(data, found_in(corpus, method="usage"), words)])
-        by_tags = marked_by_tags(data, found.senses, found.verdict.bar)
-        rows.append(["People's senses", None, *marks(by_tags, gold, words), None, None])
-    table(f"MASC; familiarity {found.encoder.familiarity:.2f}", ["Words", *MASC_HEADERS], rows)
+        senses = beside_people(found.senses, masc_senses(data, found.senses.uses))
+        by_usage = beside(gold, found_in(corpus, method="usage"))
+        twenty = gold.drop_nulls().sort("word").sample(fraction=1, shuffle=True, seed=1)
+        alone = [
+            beside(some, found_in(corpus, targets=some["word"].to_list(), only_targets=True))
+            for some in twenty.iter_slices(20)
+        ]
+    words, rows = beside(gold, found), []
+    for name, half in HALVES.items():
+        own = words[half]
+        several, single = (list(set(some) & set(own["word"])) for some in masc_classes(data))
+        clusters = agreement(senses, several), 100 * left_whole(senses, single)
+        rows.append([name, ranks(own), *verdict_rates(own), *calibration(own, "graded"), *clusters])
+    rows.append(
+        ["In lists of 20", None, *verdict_rates(pl.concat(alone, how="diagonal")), *[None] * 4]
+    )
+    rows.append(["By usage", ranks(by_usage), *verdict_rates(by_usage), *[None] * 4])
+    headers = ["Words", "Spearman", *VERDICTS, "Mean error", "Held, %", "ARI", "Left whole, %"]
+    table(f"MASC; familiarity {found.encoder.familiarity:.2f}", headers, rows)
 
 
-def encoders(data):
-    words, rows = sorted(gold_in(data / "masc").graded), []
-    with sense_data.masc(data) as corpus:
-        for name in OTHERS:
-            found = found_in(corpus, encoder=name)
-            rows.append([name, *masc_row(data, found, words), found.encoder.familiarity])
-    table("MASC", ["Encoder", *MASC_HEADERS, "Familiarity"], rows)
+def peoples_shifts(data, language):
+    """The total variation distance between the shares of people's clusters."""
+    counts = sense_data.graph_uses(data, language).drop_nulls("sense")
+    counts = counts.group_by("word", "sense", "grouping").len()
+    share = pl.col("len") / pl.col("len").sum().over("word", "grouping")
+    signed = counts.with_columns(share=share * (2 * pl.col("grouping") - 3))
+    moves = signed.group_by("word", "sense").agg(pl.sum("share").abs())
+    return moves.group_by("word").agg(shift=pl.sum("share") / 2)
 
 
-def graphs(data):
-    with sense_data.graphs(data) as corpus:
-        found, words = found_in(corpus).senses, corpus[1]["targets"]
-        senses = beside_people(found, graph_senses(data, found.uses))
-    row = [agreement(senses, some) for some in (*([word] for word in words), words)]
-    table("Usage graphs, adjusted Rand index", [*words, "Mean"], [row])
+def graphs(data, language):
+    gold = pl.read_csv(data / "usage-graphs" / language / "gold.tsv", separator="\t")
+    with sense_data.graphs(data, language) as corpus:
+        found = found_in(corpus)
+    gold = gold.join(peoples_shifts(data, language), "word")
+    words = beside(gold.with_columns(pl.col("word").str.to_lowercase()), found)
+    rows = [
+        [name, ranks(own := words[half]), *verdict_rates(own), *calibration(own, "shift")]
+        for name, half in HALVES.items()
+    ]
+    headers = ["Words", "Spearman", *VERDICTS, "Mean error", "Held, %"]
+    table(f"Usage graphs, {language}; familiarity {found.encoder.familiarity:.2f}", headers, rows)
+
+
+def english_graphs(data):
+    graphs(data, "english")
+
+
+def german_graphs(data):
+    graphs(data, "german")
 
 
 def ranking(data):
-    columns = []
+    rows = []
     for language in LANGUAGES:
         with sense_data.judged(data, language) as corpus:
             found = found_in(corpus)
-        graded = gold_in(semeval(data, language)[2]["graded"].parent).graded
-        columns.append([rank_agreement(found.scores, graded), found.encoder.familiarity])
-    names = "Spearman of score", "Familiarity"
-    rows = [[name, *row, row.mean()] for name, row in zip(names, np.array(columns).T, strict=True)]
-    table("SemEval", ["", *map(str.title, LANGUAGES), "Mean"], rows)
+        words = beside(gold_in(semeval(data, language)[2]["graded"].parent), found)
+        right = (words["changed"] == (words["binary"] == 1)).mean()
+        rows.append([language.title(), found.verdict.measure, ranks(words), right])
+    rows.append(["Mean", None, *np.mean([row[2:] for row in rows], axis=0)])
+    table("SemEval", ["Sample", "Measure", "Spearman of score", "Accuracy"], rows)
+
+
+def control(data):
+    """Random halves of MASC, where every marked word is a false alarm."""
+    rows = []
+    for shuffled in (False, True):
+        for method in ("default", "usage"):
+            scores = []
+            for seed in (1, 2, 3):
+                with sense_data.halves(data / "masc/corpus.jsonl.xz", seed, shuffled) as corpus:
+                    scores.append(found_in(corpus, method=method, seeds=1).scores)
+            words = pl.concat(scores, how="diagonal").drop_nulls("effect")
+            shares = words["changed"], words["verdict"] == "stable", words["p_value"] <= 0.05
+            rates = (share.mean() and 100 * share.mean() for share in shares)
+            rows.append([str(shuffled), method, len(words), *rates, words["effect"].mean()])
+    headers = [
+        "Shuffled",
+        "Method",
+        "Tested",
+        "Changed, %",
+        "Stable, %",
+        "p ≤ .05, %",
+        "Mean effect",
+    ]
+    table("No change, in three pairs of halves", headers, rows)
 
 
 def planted(data):
     """The words that were left alone are the control."""
     rows = []
     with sense_data.planted(data) as corpus:
-        for method in ("senses", "usage"):
+        for method in ("default", "usage"):
             scores = found_in(corpus, method=method).scores
             truth = scores["word"].is_in(corpus[1]["targets"])
-            others = scores.filter(~truth).drop_nulls("p_value")
-            several = others.filter(others.get_column("senses", default=pl.Series([2])) > 1)
             precision = average_precision_score(truth, scores["score"].fill_null(0))
-            rates = [(some["p_value"] <= 0.05).mean() for some in (others, several)]
-            rates = [100 * rate for rate in (*rates, others["changed"].mean())]
-            rows.append(
-                [method, len(scores), precision, scores.filter(truth)["changed"].sum(), *rates]
-            )
-    headers = ["Method", "Words", "Average precision", "Plants marked", "Others: p ≤ .05, %"]
-    table("Planted", [*headers, "Those with several senses, %", "Others marked, %"], rows)
+            plants = (len(scores.filter(truth, verdict=v)) for v in ("changed", "stable"))
+            others = scores.filter(~truth).drop_nulls("p_value")
+            rates = others["p_value"] <= 0.05, others["changed"], others["verdict"] == "stable"
+            rows.append([method, len(scores), precision, *plants, *(100 * r.mean() for r in rates)])
+    headers = ["Method", "Words", "Average precision", "Plants: changed", "Stable"]
+    table("Planted", [*headers, "Others: p ≤ .05, %", "Changed, %", "Stable, %"], rows)
+
+
+def dating(data):
+    with sense_data.planted_in_time(data, 260) as corpus:
+        found, targets = found_in(corpus), corpus[1]["targets"]
+    scores = found.scores.with_columns(cut=found.trajectories.cuts)
+    plants, others = (scores.filter(pl.col("word").is_in(w)) for w in (targets[:40], targets[40:]))
+    marked = plants.filter("changed")
+    row = len(marked), len(marked.filter(cut=2)), len(plants.filter(verdict="stable"))
+    headers = ["Plants marked, of 40", "Rightly dated", "Called stable", "Others marked, of 260"]
+    table("Takeovers in the third of six periods", headers, [[*row, others["changed"].sum()]])
 
 
 def drawn(random, shares, documents):
@@ -157,7 +198,7 @@ def shifted(random, effect):
 
 
 def intervals(data):
-    """2,000 words, nine in ten of them just under the bar of .05, and the rest at .5."""
+    """The senses' shares, and the shift in them, for 2,000 simulated words."""
     random, rows = np.random.default_rng(1), []
     truth = np.repeat([0.049, 0.5], [1800, 200])
     for documents in ((5, 5), (15, 15), (50, 50), (50, 8)):
@@ -168,47 +209,25 @@ def intervals(data):
             (low <= s + 1e-9) & (s <= high + 1e-9)
             for s, (low, high) in zip(shares, ends, strict=True)
         ]
-        moments = np.array([SHARES.moments(sample, sample.periods) for sample in samples])
-        sizes = SHARES.effects(moments)
+        sizes = effects(np.array([moments(sample, sample.periods) for sample in samples]))
         covered = (sizes.low <= truth) & (truth <= sizes.high)
-        marked = q_values(SHARES.p_above(moments, 0.05), truth > 0) <= LEVEL
         coverage = np.hstack(held).mean(), covered[:1800].mean(), covered[1800:].mean()
-        counts = int(marked[1800:].sum()), int(marked[:1800].sum())
-        rows.append(["{} and {}".format(*documents), *coverage, *counts])
-    headers = [
-        "Documents",
-        "Shares covered",
-        "Effect .049",
-        "Effect .5",
-        "Rightly marked",
-        "Wrongly",
-    ]
-    table("Simulated shares", headers, rows)
+        rows.append(["{} and {}".format(*documents), *coverage])
+    table("Simulated shares", ["Documents", "Shares covered", "Shift of .049", "Of .5"], rows)
 
 
 def speed(data):
     """The demo as a whole process, once its kernels are compiled and its encoder downloaded."""
     rows = []
-    for options in ((), ("--method=senses",)):
+    for options in (("--method=usage",), ()):
         with TemporaryDirectory() as folder:
             _, seconds, gigabytes = process("-m", "senseshift", "demo", "-o", folder, *options)
-        rows.append([" ".join(options) or "usage", seconds, gigabytes])
+        rows.append([" ".join(options) or "None", seconds, gigabytes])
     rows = [[*row, row[1] / rows[0][1]] for row in rows]
     table("The demo", ["Options", "Seconds", "Peak GB", "Ratio"], rows)
 
 
-def memory(data):
-    """MASC with the largest of the default encoders."""
-    options = "--by=side", "--groups=formal,informal", "--method=senses"
-    with TemporaryDirectory() as folder:
-        command = "compare", data / "masc/corpus.jsonl.xz", *options, "-o", folder
-        table(
-            "The multilingual encoder on MASC",
-            ["Seconds", "Peak GB"],
-            [process("-m", "senseshift", *command)[1:]],
-        )
-
-
 if __name__ == "__main__":
     logging.disable()
-    run_parts(__doc__, masc, encoders, graphs, ranking, planted, intervals, speed, memory)
+    judged = masc, english_graphs, german_graphs, ranking
+    run_parts(__doc__, *judged, control, planted, dating, intervals, speed)

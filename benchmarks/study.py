@@ -75,7 +75,14 @@ def lines(data):
         paths = [Path(folder, f"{n}.jsonl") for n in (1, 2)]
         for seed, path in enumerate(paths):
             generate(path, 50_000_000, seed)
-        quick = {"epochs": 1, "dim": 32, "window": 2, "seeds": 1, "min_count": 1000}
+        quick = {
+            "method": "usage",
+            "epochs": 1,
+            "dim": 32,
+            "window": 2,
+            "seeds": 1,
+            "min_count": 1000,
+        }
         senseshift.compare(*paths, output=Path(folder, "out"), **quick)
         result = senseshift.load(Path(folder, "out"))
         _, first = timed(result.concordance, "w77", sort="left", limit=PAGE)
@@ -102,7 +109,7 @@ def pages(data):
     from playwright.sync_api import sync_playwright
 
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
-        process("-m", "senseshift", "demo", "-o", out := Path(folder, "out"))
+        process("-m", "senseshift", "demo", "--method=usage", "-o", out := Path(folder, "out"))
         result, rows = senseshift.load(out), []
         words = result.table["word"].sample(60, seed=1).to_list()
         with result.serve(browser=False, wait=False) as server:

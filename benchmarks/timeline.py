@@ -40,7 +40,9 @@ def dating(data):
             ]
             for period in range(PERIODS)
         ]
-        found = measured(plant(parts, plants, Path(folder, "copy"), random), seeds=1)
+        found = measured(
+            plant(parts, plants, Path(folder, "copy"), random), method="usage", seeds=1
+        )
         truth = {corpus.words[word]: date for word, date in zip(words, dates, strict=True)}
     rows = zip(
         found.scores["word"],

@@ -12,7 +12,7 @@ from common import WIKIPEDIA, run_parts, table, timed
 import senseshift
 from senseshift.cli.compare import DEMO_PERIODS, addresses
 
-QUICK = {"seeds": 1, "epochs": 5}
+QUICK = {"method": "usage", "unit": "document", "seeds": 1, "epochs": 5}
 HALVES = {"by": "half", "groups": "0,1"}
 
 

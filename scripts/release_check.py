@@ -81,22 +81,22 @@ def try_install(name, python, requirements, texts, encoder):
         variables = {k: v for k, v in os.environ.items() if not re.match("PYTHON|NUMBA|XDG", k)}
         options = {"cwd": place, "env": variables | {"HOME": str(home)}}
         command = environment / "bin/senseshift"
-        run(command, "compare", texts, "--by=era", "--groups=Early,Late", "-o", "out", **options)
+        eras, usage = ("--by=era", "--groups=Early,Late"), "--method=usage"
+        run(command, "compare", texts, *eras, usage, "-o", "out", **options)
         run(command, "explain", "out", "mouse", "--figures", "figures", **options)
-        run(command, "timeline", texts, "--by=year", "--every=20", "-o", "timeline", **options)
-        run(command, "train", texts, "--model=counts", "--dim=8", "-o", "space", **options)
         run(
             command,
-            "compare",
+            "timeline",
             texts,
-            "--by=era",
-            "--groups=Early,Late",
-            "--encoder",
-            encoder,
+            "--by=year",
+            "--every=20",
+            usage,
             "-o",
-            "senses",
+            "timeline",
             **options,
         )
+        run(command, "train", texts, "--model=counts", "--dim=8", "-o", "space", **options)
+        run(command, "compare", texts, *eras, "--encoder", encoder, "-o", "senses", **options)
         assert len(list(package.rglob("adapters/*.safetensors"))) == 2
         assert "<mark>mouse</mark>" in (place / "out/report.html").read_text("utf-8")
         assert set(package.rglob("*")) == before

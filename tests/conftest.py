@@ -91,7 +91,7 @@ def timeline():
 def schme_result():
     targets = ["Mouse", "lute", "radar", "unicorn"]
     return senseshift.compare(
-        toy.old_texts(), toy.new_texts(), method="schme", targets=targets, **toy.SMALL
+        toy.old_texts(), toy.new_texts(), method="schme", targets=targets, **toy.TRAINING
     )
 
 

@@ -10,8 +10,10 @@ TOPICS = {
     "music": "song drum flute choir tune violin chord piano rhythm concert harp singer",
 }
 WORDS = {topic: words.split() for topic, words in TOPICS.items()}
-SMALL = {"dim": 12, "min_count": 5, "epochs": 5, "sample": 0.0}
-SMALL_FLAGS = [f"--{name.replace('_', '-')}={value}" for name, value in SMALL.items()]
+TRAINING = {"dim": 12, "min_count": 5, "epochs": 5, "sample": 0.0}
+SMALL = {"method": "usage", **TRAINING}
+TRAINING_FLAGS = [f"--{name.replace('_', '-')}={value}" for name, value in TRAINING.items()]
+SMALL_FLAGS = ["--method=usage", *TRAINING_FLAGS]
 
 
 def texts(seed, extra, documents=40, sentences=24):

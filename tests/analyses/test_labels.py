@@ -107,7 +107,7 @@ def test_a_rename_finds_its_sense_under_the_name_that_a_new_run_gives_it(run, ou
     lost = senseshift.load(out).senses.filter(word="mouse", change="lost")["name"][0]
     run("label", out, "--rename", "mouse", lost, "animal")
     theirs = shutil.copy(out / "labels.csv", out.parent / "theirs.csv")
-    run("compare", out.parent / "texts.csv", *FLAGS, "--periods=..1889,1950..1980", "-o", out)
+    run("compare", out.parent / "texts.csv", *FLAGS, "--periods=..1875,1950..1980", "-o", out)
     assert lost not in senseshift.load(out).senses.filter(word="mouse")["name"]
     for more in ([], [theirs]):
         (found,) = run("label", out, *more, "--json").json
@@ -239,7 +239,7 @@ def test_a_word_or_phrase_without_a_score_can_be_tagged(out, word):
 
 def test_labels_made_in_memory_are_saved_beside_those_of_the_folder(out, tmp_path):
     options = {"by": "year", "periods": "..1899,1900..", "method": "schme"}
-    result = senseshift.compare(toy.table(), **options, **toy.SMALL)
+    result = senseshift.compare(toy.table(), **options, **toy.TRAINING)
     assert result.label(tags(result))[0]["effect"] > 0.9
     senseshift.load(out).label(tags(result, 3, "cow"))
     for _ in range(2):

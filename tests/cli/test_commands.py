@@ -19,7 +19,14 @@ def gold(tmp_path):
 def test_compare_evaluate_and_landmarks(run, toy_csv, tmp_path, gold):
     out = tmp_path / "out"
     ran = run(
-        "compare", toy_csv, *PERIODS, "--method=schme", "--signals=cos", *toy.SMALL_FLAGS, "-o", out
+        "compare",
+        toy_csv,
+        *PERIODS,
+        "--method=schme",
+        "--signals=cos",
+        *toy.TRAINING_FLAGS,
+        "-o",
+        out,
     )
     first = next(line for line in ran.out.splitlines() if line.strip().startswith("1 "))
     assert "mouse" in first
@@ -45,7 +52,7 @@ def test_groups_and_periods_agree(run, toy_csv, tmp_path):
 
 def test_train_neighbors_and_export(run, toy_csv, tmp_path):
     space, vectors = tmp_path / "space", tmp_path / "space.bin"
-    assert run("train", toy_csv, "--model", "cbow", *toy.SMALL_FLAGS, "-o", space).code == 0
+    assert run("train", toy_csv, "--model", "cbow", *toy.TRAINING_FLAGS, "-o", space).code == 0
     assert run("export", space, vectors).code == 0
     found = run("neighbors", space, "ship", "--top", 3, "--json").json
     assert [list(item) for item in found] == [["word", "distance"]] * 3

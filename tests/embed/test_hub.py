@@ -70,10 +70,11 @@ def test_a_model_is_announced_and_downloaded_once_at_its_revision(hub, tmp_path)
     assert (second.stdout, second.stderr, hub.asked) == (first.stdout, "", [])
 
 
-def test_without_a_network_one_try_is_made_before_the_corpus_is_read(hub, tmp_path, toy_csv):
+@pytest.mark.parametrize("named", [[], ["--encoder=senseshift-english"]])
+def test_without_a_network_one_try_is_made_before_any_long_work(named, hub, tmp_path, toy_csv):
     hub.drops = True
-    options = "--method=senses", "--language=en", "-o", tmp_path / "out"
+    options = *named, "-o", tmp_path / "out"
     done = python(hub, tmp_path, "-m", "senseshift", "compare", toy_csv, toy_csv, *options)
     assert (done.returncode, sum("/resolve/" in path for path in hub.asked)) == (2, 1)
     assert all(remedy in done.stderr for remedy in ("--encoder FOLDER", "--method usage"))
-    assert len(done.stderr.splitlines()) == 1
+    assert ("Reading" in done.stderr, "Training" in done.stderr) == (not named, False)

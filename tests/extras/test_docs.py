@@ -17,7 +17,8 @@ from xopen import xopen
 import senseshift
 from senseshift.cli.compare import addresses
 from senseshift.methods.spaces import models
-from senseshift.methods.steps import contexts
+from senseshift.methods.steps import design
+from senseshift.runtime.checkpoints import Runtime
 
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.M | re.S)
@@ -83,16 +84,28 @@ def write_inputs(folder):
 
 @pytest.fixture(scope="module")
 def addresses_csv():
-    """The start of each address, which keeps the examples quick."""
-    table = addresses()
-    return table.assign(text=table["text"].str[:8_000]).to_csv(index=False)
+    """The start of each address, and its sentences with the examples' words: that is quick."""
+    table, wanted = addresses(), r"[^.]*\b(?:uniform|public opinion|free trade|issues)\b[^.]*\."
+    sentences = (
+        table["text"]
+        .str.split(r"(?<=\.)\s")
+        .map(lambda own: " ".join([s for s in own if re.match(wanted, s)][:2]))
+    )
+    return table.assign(text=table["text"].str[:1_200] + ". " + sentences).to_csv(index=False)
+
+
+@pytest.fixture(scope="module")
+def shelves(tmp_path_factory):
+    return Runtime(tmp_path_factory.mktemp("encoded"), None)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run(page, run, addresses_csv, tmp_path, monkeypatch):
+def test_examples_run(page, run, addresses_csv, shelves, tmp_path, monkeypatch):
+    shelf = Runtime.shelf  # one for all pages, so that no sentence is encoded twice
+    monkeypatch.setattr(Runtime, "shelf", lambda _, *given: shelf(shelves, *given))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(models, "epochs_for", lambda *_: 1)
-    monkeypatch.setattr(contexts, "seeds_for", lambda training, tokens: 1)
+    monkeypatch.setattr(design, "seeds_for", lambda training, tokens: 1)
     names = {"senseshift": senseshift} | (write_inputs(tmp_path) if page.stem == "inputs" else {})
     for language, block in BLOCK.findall(page.read_text("utf-8")):
         for line in [block] if language == "python" else block.replace("\\\n", "").splitlines():

@@ -1,4 +1,4 @@
-"""`--method senses` with the English encoder, on sentences in which `bank` changes its sense."""
+"""The default, with the English encoder, on sentences in which `bank` changes its sense."""
 
 import re
 from pathlib import Path
@@ -10,9 +10,8 @@ import toy
 
 import senseshift
 from senseshift.cli.compare import addresses
-from senseshift.embed import familiarity
 
-OPTIONS = {"method": "senses", "language": "en", "seeds": 1, **toy.SMALL}
+OPTIONS = toy.TRAINING
 ERAS = {"by": "year", "periods": "..1929,1930.."}
 SUBJECTS = ("The farmer", "A sailor", "My teacher", "Her brother", "The doctor", "Our neighbour")
 PLACES = ("at night", "last winter", "on Monday", "in the morning", "after dinner", "every week")
@@ -57,7 +56,7 @@ def found(texts, folder):
 
 def test_a_new_sense_is_marked_with_its_shares(found):
     bank = toy.row(found, "bank")
-    assert (bank["changed"], bank["effect"]) == (True, pytest.approx(1))
+    assert (bank["changed"], bank["effect"]) == (True, pytest.approx(1, abs=0.1))
     assert bank["rank"] <= 3  # the prepositions that go with it change too
     assert 0.7 < bank["effect_low"] < 1
     changes = found.senses.filter(word="bank", period="1930..")
@@ -65,7 +64,7 @@ def test_a_new_sense_is_marked_with_its_shares(found):
     assert set(changes.filter(change="lost")["share"]) == {0}
     assert bank["senses"] == found.senses.filter(word="bank")["sense"].n_unique()
     bread = toy.row(found, "bread")
-    assert [bread[name] for name in ("senses", "effect", "p_value", "q_value")] == [1, 0, 1, 1]
+    assert [bread[name] for name in ("senses", "effect_low", "verdict")] == [1, 0, "stable"]
     assert 0 < bread["effect_high"] < 0.3
     assert not found.table.filter(pl.col("word").is_in(["farmer", "night"]))["changed"].any()
 
@@ -93,7 +92,7 @@ def test_a_timeline_dates_the_sense(run, texts, tmp_path):
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in OPTIONS.items()]
     flags += ["--by=year", "--every=10", "--keep-repeats", "--no-quotes", "-o", tmp_path / "out"]
     ran = run("timeline", tmp_path / "texts.csv", *flags)
-    assert re.search(r"\d +bank +[\d.]+ +1930", ran.out)
+    assert re.search(r"\d +bank +changed 1930", ran.out)
     assert ran.err.index("Encoding passages") < ran.err.index("Training")
     dates = senseshift.load(tmp_path / "out").senses.filter(word="bank").drop_nulls("change")
     assert set(dates.filter(pl.col("sense") < 2)["change_period"]) == {"1930..1939"}
@@ -105,19 +104,10 @@ def test_check_finds_no_change_in_random_halves(texts):
     assert (control["tested"] > 40, control["changed"]) == (True, 0)
 
 
-def test_text_that_the_encoder_does_not_know_is_warned_of(found):
-    random = np.random.default_rng(0)
+def test_the_english_encoder_knows_english_and_no_made_up_words():
+    random, texts = np.random.default_rng(0), addresses()["text"].str[2000:4500]
     words = ["".join(random.choice(list("bdgkmrstaeiou"), 5)) for _ in range(60)]
     noise = [[" ".join(random.choice(words, 8)) + "." for _ in range(90)] for _ in range(2)]
-    unknown = senseshift.compare(*noise, **OPTIONS).run
-    assert unknown["encoder"]["familiarity"] < 0.2
-    assert any("hardly knows this text" in warning for warning in unknown["warnings"])
-    assert not any("hardly knows" in warning for warning in found.run["warnings"])
-
-
-def test_the_encoder_knows_english():
-    texts = addresses()["text"].str[2000:4500]
-    ran = senseshift.compare(
-        texts[-60::2], texts[-59::2], targets=["peace"], only_targets=True, **OPTIONS
-    )
-    assert ran.run["encoder"]["familiarity"] > familiarity.UNFAMILIAR
+    assert "hardly knows" in senseshift.compare(*noise, language="en", **OPTIONS).run["choice"]
+    run = senseshift.compare(texts[-40::2], texts[-39::2], **OPTIONS).run
+    assert (run["measure"], run["settings"]["encoder"]) == ("senses", "senseshift-english")

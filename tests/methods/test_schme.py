@@ -10,7 +10,7 @@ from senseshift import InputError, Space
 
 def schme(old=None, new=None, **options):
     sources = (old or toy.old_texts(), new or toy.new_texts())
-    return senseshift.compare(*sources, method="schme", **toy.SMALL | options)
+    return senseshift.compare(*sources, method="schme", **toy.TRAINING | options)
 
 
 @pytest.fixture

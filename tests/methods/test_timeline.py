@@ -62,7 +62,7 @@ def test_the_command_takes_several_corpora(run, tmp_path):
 
 def test_vectors_make_an_untested_timeline(timeline):
     result = senseshift.timeline(*timeline.spaces)
-    assert row(result, "mouse")["change_period"] == "corpus 4"
+    assert [row(result, "mouse")[name] for name in ("cut", "change_period")] == [3, None]
     assert trajectory(result, "lute")["distance"].null_count() == 1
     assert not result.run["tested"]
 
@@ -147,7 +147,7 @@ def test_a_gap_widens_the_range():
     gap = pl.when(pl.col("year") // 10 == 193).then(pl.col("text").str.replace_all(" mouse", ""))
     table = toy.decades().with_columns(text=gap.otherwise("text"))
     result = senseshift.timeline(table, by="year", every=10, seeds=1, **toy.SMALL)
-    assert "Changed at 1940 (95% range 1930 to 1940)" in repr(result.explain("mouse"))
+    assert "Contexts differ at 1940 (95% range 1930 to 1940)" in repr(result.explain("mouse"))
 
 
 def test_shown_labels_keep_to_the_data_and_the_middle_period_counts(run, tmp_path):

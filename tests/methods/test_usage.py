@@ -67,7 +67,7 @@ def test_one_authors_habit_is_no_change_with_unit():
 def test_a_shift_of_genre_is_no_change_with_stratify():
     genres = ["farm"] * 32 + ["office"] * 8 + ["farm"] * 8 + ["office"] * 32
     texts = [toy.texts(n, {"mouse": genre}, documents=1)[0] for n, genre in enumerate(genres)]
-    table = toy.table().with_columns(text=pl.Series(texts), genre=pl.Series(genres))
+    table = toy.table().drop("author").with_columns(text=pl.Series(texts), genre=pl.Series(genres))
     assert "mouse" in changed(compare(table, **ERAS))
     assert "mouse" not in changed(compare(table, **ERAS, stratify="genre"))
     with pytest.raises(InputError, match="No value of 'era' occurs in two groups"):
@@ -97,7 +97,7 @@ def test_the_threshold_sets_how_much_more():
     found = [compare(toy.texts(1, {}), new, threshold=threshold) for threshold in (0.5, 1e9)]
     for result, threshold in zip(found, (0.5, 1e9), strict=True):
         bar = threshold * max(result.table["effect"].median(), 0.005)
-        assert result.run["bar"] == pytest.approx(bar)
+        assert result.run["bar"] == round(bar, 2)
         assert set(changed(result)) <= set(result.table.filter(pl.col("effect") > bar)["word"])
     assert len(changed(found[0])) >= len(swap) > len(changed(found[1]))
 
@@ -112,7 +112,7 @@ def test_vectors_alone_are_untested(result):
     found = senseshift.compare(*result.spaces)
     assert found.table["word"][0] == "mouse"
     assert found.table.select("usage", "p_value", "effect").count().row(0) == (0, 0, 0)
-    assert "untested" in found.run["verdict"]
+    assert (set(found.table["verdict"].drop_nulls()), changed(found)) == ({"untested"}, [])
     assert found.explain("mouse").to_dict()["neighbors"]["gained"]
 
 

@@ -47,13 +47,13 @@ def test_a_marked_words_interval_is_above_0_and_its_effect_above_the_bar(result)
     marked = result.table.filter("changed")
     assert marked["word"].to_list() == ["mouse"]
     assert marked["effect_low"].min() > result.run["bar"] == 0.01
-    assert "above 0.01, which is 2 times a floor of 0.005" in result.run["verdict"]
+    assert "bar of 0.01. That is about 2 times the median" in result.run["verdict"]
 
 
 def test_the_threshold_acts_where_the_median_effect_is_0():
     result = compare(toy.table(), **ERAS, threshold=390)
     assert (result.run["typical_effect"] < 0.001, changed(result)) == (True, [])
-    assert "not shown to be above the bar" in repr(result.explain("mouse"))
+    assert "against a bar of 1.95" in repr(result.explain("mouse"))
 
 
 def test_where_nothing_can_be_tested_nothing_is_marked():
@@ -118,7 +118,7 @@ def test_only_targets_are_corrected_among_themselves(result, run, toy_csv, tmp_p
     ]
     assert "needs the words" in run("compare", *flags).err
     ran = run("compare", *flags, "--targets", tmp_path / "words.txt")
-    assert "1 of 2 scored words" in ran.out
+    assert "1 of 2 words differ in their contexts" in ran.out
     assert "control words of like frequency" in ran.out
 
 

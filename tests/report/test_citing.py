@@ -30,7 +30,10 @@ def test_a_change_that_all_authors_share_survives(run, result_folder):
     assert (found["survives"], len(found["without"])) == (True, 40)
     printed = " ".join(run("explain", result_folder, "mouse", "--by=author").out.split())
     assert "survives leaving out any one author" in printed
-    for word, column, said in (("mouse", "era", "cannot be told"), ("ship", "author", "No change")):
+    for word, column, said in (
+        ("mouse", "era", "cannot be told"),
+        ("ship", "author", "No difference"),
+    ):
         assert said in run("explain", result_folder, word, "--by", column).out
     assert run("explain", result_folder, "mouse", "--by=genre").code == 2
 
@@ -45,7 +48,7 @@ def test_a_change_that_is_one_genres_does_not():
     found = result.explain("mouse", by="genre").to_dict()["breakdown"]
     assert found["survives"] is False
     assert re.match(
-        r"The change rests on one genre: only \d% .* without manual", wording.survival(found)
+        r"The difference rests on one genre: only \d% .* without manual", wording.survival(found)
     )
 
 

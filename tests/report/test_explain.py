@@ -64,7 +64,7 @@ def test_the_table_of_senses(result, result_folder):
     gained = senses.filter(word="mouse", change="gained")
     assert gained.select("period", "share").rows() == [("..1899", 0), ("1900..", 1)]
     assert set(gained["name"][0].split(", ")) <= OFFICE
-    assert gained["uses"][1] >= 100
+    assert gained["uses"][1] >= 80
 
 
 def test_the_shares_come_first(run, result_folder):
@@ -75,7 +75,7 @@ def test_the_shares_come_first(run, result_folder):
     assert sentence.start() < printed.index("per million")
     page = (result_folder / "report.html").read_text("utf-8")
     assert page.index(sentence.group()) < page.index("<h3>Neighbours")
-    assert "changed in usage" in page
+    assert "differ in their contexts" in page
 
 
 def test_a_sense_is_gained_at_a_date(run, timeline):

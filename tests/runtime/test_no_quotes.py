@@ -91,6 +91,6 @@ def test_train_lets_go_of_the_corpus_before_it_deletes_it(toy_csv, tmp_path, mon
         forget(*arguments)
 
     monkeypatch.setattr(train, "forget", watched)
-    senseshift.train(toy_csv, output=tmp_path, **toy.SMALL)
+    senseshift.train(toy_csv, output=tmp_path, **toy.TRAINING)
     assert [str(tmp_path) in text for text in maps] == [False]
     assert not list(tmp_path.rglob("*.bin"))

@@ -86,6 +86,11 @@ def test_where_nouns_have_capitals_a_name_is_one_without_articles():
     assert flags(rewritten(both=[*nouns, ("cow", "Goethe")])) == {"goethe": "name"}
 
 
+def test_a_name_that_became_a_plain_word_is_not_folded_away():
+    table = rewritten(early=[("mouse", "Mouse"), ("cow", "Cow")])
+    assert flags(table, by="year", groups=None, periods="..1899,1900..") == {"cow": "name"}
+
+
 def test_a_change_of_inflection_shows_in_lemmas():
     assert flags(rewritten(late=[("cow", "cows")]), lemmatize="en") == {"cow": "grammar"}
 

@@ -7,17 +7,14 @@ from scipy.stats import false_discovery_control
 from senseshift.options.method import LEVEL
 from senseshift.stats.change_points import cut_range
 from senseshift.stats.effects import (
-    CONTEXTS,
     effects,
     lengthened,
     moments,
-    p_above,
     trajectory,
 )
 from senseshift.stats.permutation import permute
 from senseshift.stats.samples import Sample, by_unit
 from senseshift.stats.significance import ENOUGH, draws_wanted, p_values, q_values
-from senseshift.stats.verdict import marked
 
 
 def sample(means, periods, weights=None, strata=None, owners=None):
@@ -119,22 +116,6 @@ def test_a_word_outside_the_family_is_corrected_as_if_it_alone_joined():
     np.testing.assert_allclose(q, [0.02, 0.5, np.nan, 0.03, 0.9])
 
 
-def test_few_marked_words_are_under_the_bar():
-    random, periods, bar = np.random.default_rng(0), np.repeat([0, 1], 40), 0.2
-    truth = np.repeat([0.99 * bar, 2.5 * bar], [800, 200])
-    words = (
-        (np.array([[1, 0], [1 - e, (2 * e - e * e) ** 0.5]]) @ np.eye(20)[:2])[periods]
-        + random.normal(0, 0.3, (80, 20))
-        for e in truth
-    )
-    found = np.array([moments(sample(means, periods), periods) for means in words])
-    size, everyone = effects(found), np.ones(len(truth), bool)
-    changed = marked(p_above(found, bar), truth * 0, size.low, everyone)
-    assert (truth[changed] < bar).mean() <= LEVEL < 0.5 < (truth[size.effect > bar] < bar).mean()
-    assert changed[truth > bar].mean() > 0.8
-    assert size.low[changed].min() > 0
-
-
 def test_the_range_of_a_date_covers_the_truth():
     random, periods, ranges = np.random.default_rng(0), np.repeat(np.arange(6), 10), []
     for _ in range(300):
@@ -195,7 +176,7 @@ def test_a_tiny_move_near_zero_is_a_small_effect():
 @pytest.mark.parametrize(("sizes", "base"), [([3, 10, 30], 1), ([3, 4, 5], 2), ([2, 0, 1], None)])
 def test_a_thin_period_is_not_the_base_of_a_trajectory(sizes, base):
     periods = np.repeat([0, 1, 2], sizes)
-    distances = effects(trajectory(sample(np.eye(3)[periods], periods), 3, CONTEXTS)).effect
+    distances = effects(trajectory(sample(np.eye(3)[periods], periods), 3)).effect
     np.testing.assert_allclose(distances, np.nan if base is None else 1 - np.eye(3)[base], 1e-5)
 
 
@@ -227,7 +208,7 @@ def test_a_plain_design_gets_what_any_other_would(sizes, monkeypatch):
     def figures():
         cuts = (free := word.exchangeable()).cuts(1)
         test = permute(free, cuts, 1, 50, 50, ENOUGH) if len(cuts) else ()
-        over_time = trajectory(word, len(sizes), CONTEXTS).ravel()
+        over_time = trajectory(word, len(sizes)).ravel()
         return [len(free.weights), *cuts, *free.cuts(3), *test, *over_time]
 
     quick = figures()

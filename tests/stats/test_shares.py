@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binomtest
 
 from senseshift.stats.samples import by_unit
-from senseshift.stats.shares import SHARES, gains_and_losses, period_shares
+from senseshift.stats.shares import effects, gains_and_losses, moments, period_shares
 
 
 def sample(senses, units, periods, owners=None):
@@ -39,7 +39,7 @@ def test_uses_that_agree_within_documents_count_as_documents():
 
 def test_the_effect_is_the_share_that_must_change_sense():
     found = sample([0, 0, 0, 1, 0, 1, 2, 2], range(8), [0] * 4 + [1] * 4)
-    assert SHARES.effects(SHARES.moments(found, found.periods)).effect == pytest.approx(0.5)
+    assert effects(moments(found, found.periods)).effect == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize(
@@ -49,10 +49,8 @@ def test_the_effect_is_the_share_that_must_change_sense():
 def test_the_interval_covers_and_the_claim_holds_its_level(before, after):
     random, truth = np.random.default_rng(0), np.abs(np.subtract(before, after)).sum() / 2
     samples = [clustered(random, (before, after), 20) for _ in range(200)]
-    moments = np.array([SHARES.moments(found, found.periods) for found in samples])
-    sizes = SHARES.effects(moments)
+    sizes = effects(np.array([moments(found, found.periods) for found in samples]))
     assert np.mean((sizes.low <= truth + 1e-4) & (truth <= sizes.high)) >= 0.92
-    assert np.mean(SHARES.p_above(moments, truth) <= 0.05) <= 0.07
     assert np.mean(sizes.high - sizes.low) < 0.55
 
 
@@ -64,7 +62,7 @@ def test_authors_are_compared_with_themselves():
         sample(senses, np.arange(24).repeat(50), [0, 1] * 12, owners)
         for owners in (np.arange(24) // 2, None)
     )
-    one, other = (SHARES.effects(SHARES.moments(x, x.periods)) for x in (paired, apart))
+    one, other = (effects(moments(x, x.periods)) for x in (paired, apart))
     assert (one.effect, other.effect) == pytest.approx((0.2, 0.2), abs=1e-5)
     assert other.low == 0 < 0.1 < one.low
 

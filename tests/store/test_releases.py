@@ -26,7 +26,8 @@ def test_a_result_of_1baf43b_opens_with_its_labels_and_ids(name, with_corpus, tm
         shutil.copy(FIXTURES / "1baf43b/texts.csv", tmp_path)
     before, result = contents(folder), senseshift.load(folder)
     assert contents(folder) == before
-    assert result.table.equals(pl.read_parquet(folder / "changes.parquet"))
+    assert result.table.drop("verdict").equals(pl.read_parquet(folder / "changes.parquet"))
+    assert result.table["changed"].equals(result.table["verdict"] == "changed")
     assert result.senses.equals(pl.read_parquet(folder / "senses.parquet"))
 
     result.save(tmp_path / "again")
@@ -43,7 +44,7 @@ def test_a_result_of_1baf43b_opens_with_its_labels_and_ids(name, with_corpus, tm
 def test_a_result_of_version_1_opens_whole(run, tmp_path):
     folder = FIXTURES / "result-v1"
     result = senseshift.load(folder)
-    assert result.table.drop("flags").equals(pl.read_parquet(folder / "changes.parquet"))
+    assert result.table.drop("flags", "verdict").equals(pl.read_parquet(folder / "changes.parquet"))
     assert set(result.senses["word"]) == set(result.table.filter(status="scored")["word"])
     assert result.trajectories.equals(pl.read_parquet(folder / "trajectories.parquet"))
     assert result.run["settings"] == json.loads((folder / "run.json").read_bytes())["settings"]

@@ -15,7 +15,9 @@ def sample(tmp_path_factory, workers):
         documents = np.split(np.arange(corpus.document_count), cuts)
         parts = [Part(corpus, "", some) for some in documents]
         runtime = Runtime(tmp_path_factory.mktemp("work"), workers)
-        return sampler.sample_uses(parts, words, plain_units(parts), size, 1, runtime)
+        return sampler.sample_uses(
+            parts, words, sampler.Sampling(plain_units(parts), 1), size, runtime
+        )
 
     return sample
 
@@ -46,7 +48,7 @@ def test_a_words_uses_depend_on_neither_the_other_words_nor_the_slices(corpus, s
 
 def test_a_document_gives_as_many_uses_in_either_period(encoded, sample):
     uses = sample(encoded(toy.texts(1, {}, documents=110)), ["the"], 20)
-    assert set(np.unique(uses.unit_numbers, return_counts=True)[1]) == {4}
+    assert set(np.unique(uses.unit_numbers, return_counts=True)[1]) == {2}
 
 
 def test_other_periods_choose_much_the_same_uses(corpus, sample):

@@ -124,17 +124,30 @@ class WordFacts(Move):
     status: str
     rank: int | None
     changed: bool | None
+    verdict: str
     tested: bool
     effect: NotRequired[float]
-    q_value: NotRequired[float]
+    effect_high: NotRequired[float]
+    q_value: NotRequired[float | None]
+    more_text: NotRequired[float | None]
+    context_percentile: NotRequired[float]
+    context_p: NotRequired[float | None]
+    within: NotRequired[str | None]
+    within_effect: NotRequired[float]
+    within_low: NotRequired[float]
+    within_high: NotRequired[float]
+    names_high: NotRequired[float | None]
     flags: NotRequired[str]
     cut: NotRequired[int | None]
     change_period: NotRequired[str | None]
     shape: NotRequired[str | None]
-    p_value: NotRequired[float]
+    p_value: NotRequired[float | None]
     control_effect: NotRequired[float | None]
 
     measure: str | None
+    bar: float | None
+    units: str | None
+    subject_column: str | None
     stratify: str | None
     noun: str
     signals: list[Vote]

@@ -1,5 +1,6 @@
 """Whether a word's change is still there when any one author, say, is left out."""
 
+from types import ModuleType
 from typing import Any, cast
 
 import numpy as np
@@ -9,9 +10,8 @@ from senseshift.analyses.facts import Survival, Without
 from senseshift.analyses.proposals import bag_vectors
 from senseshift.analyses.word import Word
 from senseshift.runtime.arrays import Floats
-from senseshift.stats.effects import CONTEXTS
+from senseshift.stats import effects, shares
 from senseshift.stats.samples import FEWEST_UNITS, by_unit
-from senseshift.stats.shares import SHARES
 from senseshift.store.columns import cut_of
 
 SIDE_USES, MOST_VALUES = 2000, 100
@@ -28,21 +28,23 @@ def survival(word: Word, values: pl.Series) -> Survival:
     rows = np.concatenate([side[:: 1 + len(side) // SIDE_USES] for side in sides])
     if not all(map(len, sides)):
         return {"survives": None, "without": []}
+    if row.get("names_high") and not (word.labels or word.source.lack):  # as in the verdict
+        rows = rows[~uses.quotes(rows)["form"].str.contains(r"^\p{Lu}").to_numpy()]
     keys = np.column_stack([uses.units(rows), rows >= first])
     cells, units = np.unique(keys, axis=0, return_inverse=True)
     rows, units = rows[np.argsort(units, kind="stable")], np.sort(units)
     if word.labels or findings.record.verdict.measure == "senses":
         vectors: Floats = np.eye(len(word.current.names))[word.current.of(rows)]
-        scale = SHARES
+        scale: ModuleType = shares
     else:
-        scale, vectors = CONTEXTS, bag_vectors(findings, uses, rows)
+        scale, vectors = effects, bag_vectors(findings, uses, rows)
     own, vectors = values.fill_null("").gather(uses.documents(rows)), vectors.astype(np.float32)
 
     def moments(kept: Any) -> Any:
         owners, later = cells.T.copy()
         sample = by_unit(vectors[kept], units[kept], later, later * 0, owners)
         if np.bincount(sample.periods, minlength=2).min() < FEWEST_UNITS:
-            return np.full(len(scale.unchanged), np.nan)
+            return np.full(scale.MOMENTS, np.nan)
         return scale.moments(sample, sample.periods)
 
     sizes = own.to_frame("value").group_by("value").len().sort("len", "value", descending=True)

@@ -37,13 +37,17 @@ def check(corpus: Source, **options: Any) -> dict[str, Any]:
     settings = Settings(reading, Division(), training, measuring, encoder)
     method = method_of(settings)
     with workspace(running, RESULT, None) as runtime, collect_notes() as notes:
-        plan, work = method.plan(settings), runtime.work
+        plan, work, said = method.plan(settings), runtime.work, dict[str, str | None]()
 
         def analyse(parts: Sequence[Part]) -> pl.DataFrame:
-            return method.measure(periods_of(parts, parts), plan, runtime).scores
+            measured = method.measure(periods_of(parts, parts), plan, runtime)
+            if not measured.verdict.tested:
+                raise InputError(measured.verdict.rule)
+            said.update(measure=measured.verdict.measure, choice=measured.choice)
+            return measured.scores
 
         encoded = build_corpus([corpus], work / "corpus", plan.settings.reading, runtime.workers)
         random = np.random.default_rng(training.seed)
-        halves = without_repeats(evaluation.halve(encoded, testing.unit, random), settings, runtime)
+        halves = without_repeats(evaluation.halve(encoded, testing, random), settings, runtime)
         found = evaluation.check(halves, analyse, work / "planted", random)
-    return found | {"warnings": notes}
+    return found | said | {"warnings": notes}

@@ -8,7 +8,7 @@ from senseshift.analyses.facts import WordFacts
 from senseshift.analyses.spelling import find_word
 from senseshift.options.fields import FilePath
 from senseshift.report.explainer import Explainer
-from senseshift.report.wording import verdict
+from senseshift.report.verdicts import verdict
 from senseshift.runtime.errors import note
 
 

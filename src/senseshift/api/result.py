@@ -23,6 +23,7 @@ from senseshift.options.concordance import Query
 from senseshift.options.fields import FilePath, sort_options, takes
 from senseshift.report.explainer import Explainer
 from senseshift.report.exports import as_durel, as_table, check_target, save
+from senseshift.report.verdicts import headline
 from senseshift.runtime.errors import InputError, note
 from senseshift.runtime.storage import RESULT
 from senseshift.runtime.workers import Progress, local_workers
@@ -42,10 +43,9 @@ class Result:
         self._study, self._findings = study, study.findings
 
     def __repr__(self) -> str:
-        scored, changed = self.table["score"].count(), self.table["changed"].sum()
         labels = " to ".join([self._findings.record.names[end] for end in (0, -1)])
-        untested = "" if self._findings.record.verdict.tested else " (untested)"
-        return f"<Result: {labels}, {scored:,} words scored, {changed:,} changed{untested}>"
+        found = headline(self._findings.record, self.table["verdict"].drop_nulls().to_list())
+        return f"<Result: {labels}, {found}>"
 
     def _repr_html_(self) -> str:
         from senseshift.report.top_table import render_summary

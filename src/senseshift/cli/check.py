@@ -11,8 +11,9 @@ from senseshift.options.settings import CHECK_GROUPS
 HALVES = "The corpus was split at random into halves of {:,} and {:,} tokens."
 CONTROL = (
     "{changed:,} of {tested:,} tested words were marked: a false-alarm rate of "
-    "{false_alarm_rate:.2%}. {share_significant:.1%} had p ≤ .05, where 5% is expected."
+    "{false_alarm_rate:.2%}."
 )
+P_VALUES = "{share_significant:.1%} had p ≤ .05, where 5% is expected."
 PLANTED = "{found} of {words} planted words were found; {false_alarms} others were marked."
 
 
@@ -27,10 +28,14 @@ def check(corpus: CorpusPath, json: Json = False, **options: Any) -> None:
     if json:
         print_json(found)
         return
+    if found["choice"]:
+        say(found["choice"])
     say(HALVES.format(*found["tokens"]))
     out.print()
     say("With no change", "bold")
     say(CONTROL.format(**found["control"]))
+    if found["control"]["share_significant"] is not None:
+        say(P_VALUES.format(**found["control"]))
     out.print()
     say("With changes planted", "bold")
     say(PLANTED.format(**found["planted"]))

@@ -82,7 +82,7 @@ def demo(
         with save_texts.open("x", encoding="utf-8", newline="") as stream:
             addresses().to_csv(stream, index=False)
         return
-    options |= {"by": "year", "periods": DEMO_PERIODS, "language": "en"}
+    options |= {"by": "year", "periods": DEMO_PERIODS}
     options["title"] = options["title"] or "State of the Union addresses"
     compare(addresses(), output, None, top, json, show_flagged, **options)
 

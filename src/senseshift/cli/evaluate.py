@@ -15,7 +15,7 @@ Binary = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A word and 0 or 1 on each line.")
 ]
 
-UNTESTED = "The verdicts are untested: they are votes against a threshold."
+UNTESTED = "The verdicts are untested."
 
 
 def evaluate(

@@ -13,6 +13,7 @@ from senseshift.cli.console import err, out, plain, print_json, print_table, pro
 from senseshift.cli.parameters import Corpora, FigureFormat, Json, ResultPath, open_result
 from senseshift.options.reading import in_prose
 from senseshift.report import wording
+from senseshift.report.verdicts import verdict
 
 BREAKDOWN_ROWS = 20
 
@@ -51,7 +52,7 @@ def explain(
 
 def _print(word: WordFacts) -> None:
     say(word["word"], "bold")
-    say("The machine's figures. " * bool(word["labels"]) + wording.verdict(word))
+    say("The machine's figures. " * bool(word["labels"]) + verdict(word))
     if word.get("flags"):
         say(wording.flagged(word["flags"]), "yellow")
     if "breakdown" in word:
@@ -113,7 +114,8 @@ def _print_senses(word: WordFacts) -> None:
     names = [period["name"] for period in word["periods"]]
     for sense in word["senses"] if len(word["senses"]) > 1 else ():
         change = wording.sense_change(sense, word)
-        _heading(f"Sense “{sense['name']}”" + f" ({change})" * bool(change))
+        kind = wording.kind_of_group(word).capitalize()
+        _heading(f"{kind} “{sense['name']}”" + f" ({change})" * bool(change))
         _shares(sense, word["senses"], names, "sampled")
         _list("collocates", sense["words"])
         _quotes(sense["examples"])

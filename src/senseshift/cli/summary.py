@@ -9,12 +9,15 @@ import polars as pl
 
 from senseshift.api.result import Result
 from senseshift.cli.console import out, print_json, print_table, say
-from senseshift.report.wording import date, during, grown, share, statuses
+from senseshift.options.method import CHANGED, STABLE
+from senseshift.report.verdicts import headline, in_brief, the_rest
+from senseshift.report.wording import apart, date, during, figure, grown, statuses
 from senseshift.store.columns import periods_around
 from senseshift.store.findings import ranked, unflagged
 from senseshift.store.record import Record
 
 NEIGHBORS, LISTED = 4, 8
+HOLDS = {CHANGED: "holds", STABLE: "fails"}
 FACTS = ("tokens", "repeated_tokens", "documents", "drift")
 
 
@@ -23,14 +26,21 @@ def print_summary(result: Result, folder: Path, top: int, json: bool, show_flagg
     changed, targets = int(scored["changed"].sum()), run.settings.targets
     if json:
         rows = [row | {"neighbors": _neighbors(result, row)} for row in scored.head(top).to_dicts()]
-        totals = {"output": str(folder), "scored": len(scored), "changed": changed}
+        verdicts = dict(scored["verdict"].value_counts().sort("verdict").rows())
+        totals = {
+            "output": str(folder),
+            "scored": len(scored),
+            "changed": changed,
+            "verdicts": verdicts,
+        }
         print_json(
             totals | {k: v for k, v in result.run.items() if k != "settings"} | {"top": rows}
         )
         return
 
     _print_texts(run)
-    say(f"{changed:,} of {len(scored):,} scored words are marked as changed.", "bold")
+    found = scored["verdict"].to_list()
+    say(f"{headline(run, found)}. {the_rest(run, found)}".strip(), "bold")
     say(run.verdict.rule)
     scored, is_target = scored.with_row_index("place", 1), pl.col("word").is_in(targets)
     if len(named := scored.filter(is_target)):
@@ -56,6 +66,8 @@ def print_summary(result: Result, folder: Path, top: int, json: bool, show_flagg
 def _print_texts(run: Record) -> None:
     if run.settings.naming.title:
         say(run.settings.naming.title, "bold")
+    if run.choice:
+        say(run.choice, "" if run.verdict.measure == "senses" else "bold yellow")
     if run.subjects and run.subjects.caution:
         say(run.subjects.caution, "bold yellow")
         out.print()
@@ -74,17 +86,25 @@ def _print_words(title: str, table: pl.DataFrame, result: Result, run: Record) -
     sides = ["before", "after"] if run.noun == "period" else ["on one side", "on the other"]
     ends = [f"in {name}" for name in run.names] if len(run.names) == 2 else sides
     headers, detail = [f"near it {end}" for end in ends], _near
-    if run.verdict.measure == "senses":
-        headers, detail = ["sense that differs most", *ends], _grown_sense
-    flags = ["flags"] * (table["flags"] != "").any()
-    print_table(
-        ["#", "word", "score", "changed", *headers, *flags],
-        [
-            [row["place"], row["word"], row["score"], _verdict(row, run), *detail(row, result, run)]
-            + [row[name] for name in flags]
-            for row in table.to_dicts()
-        ],
-    )
+    if run.verdict.measure == "senses" and run.verdict.tested:
+        headers, detail = ["sense that differs most", "its share"], _grown_sense
+    extras = [name for name in ("within", "flags") if _filled(table, name)]
+    titled = [
+        f"within {run.subjects.column}" if run.subjects and n == "within" else n for n in extras
+    ]
+    size = "effect (95%)" if run.verdict.tested else "score"
+    judged = "contexts" if run.verdict.tested and run.verdict.measure != "senses" else "verdict"
+    rows = []
+    for row in table.to_dicts():
+        found = row["place"], row["word"], _verdict(row, run), _size(row, run)
+        rows.append(
+            [*found, *detail(row, result, run), *(HOLDS.get(row[n], row[n]) for n in extras)]
+        )
+    print_table(["#", "word", judged, size, *headers, *titled], rows)
+
+
+def _filled(table: pl.DataFrame, name: str) -> bool:
+    return name in table.columns and bool((table[name] != "").any())
 
 
 def _print_controls(table: pl.DataFrame) -> None:
@@ -111,9 +131,16 @@ def _flagged(table: pl.DataFrame) -> str:
 
 
 def _verdict(row: Mapping[str, Any], run: Record) -> str:
-    if run.verdict.tested and not row["tested"]:
-        return "untested"
-    return "no" if not row["changed"] else date(row, "") if row.get("change_period") else "yes"
+    said = in_brief(row, run).removeprefix("contexts ")
+    return f"{said} {date(row, '')}" if row.get("change_period") else said
+
+
+def _size(row: Mapping[str, Any], run: Record) -> str | None:
+    if not run.verdict.tested:
+        return figure(row, "score")
+    if not row["tested"]:
+        return None
+    return "{} ({}–{})".format(*(figure(row, "effect", end) for end in ("", "_low", "_high")))
 
 
 def _near(row: Mapping[str, Any], result: Result, run: Record) -> Sequence[str | None]:
@@ -123,17 +150,15 @@ def _near(row: Mapping[str, Any], result: Result, run: Record) -> Sequence[str |
 
 def _grown_sense(row: Mapping[str, Any], result: Result, run: Record) -> Sequence[str | None]:
     if row["senses"] < 2:
-        return ["(one sense)", None, None]
-    sense, first, last = grown(result.explain(row["word"], examples=0).to_dict()["senses"])
-    ends = (
-        share(sense, n) + f" {during(run.names[n])}" * (len(run.names) > 2) for n in (first, last)
-    )
-    return [sense["name"], *ends]
+        return ["(one sense)", None]
+    sense, *periods = grown(result.explain(row["word"], examples=0).to_dict()["senses"])
+    if len(run.names) > 2 and not apart(sense, *periods):
+        return [f"(no two {run.noun}s stand apart)", None]
+    named = len(run.names) > 2 or run.noun == "group"
+    ends = (f"{sense['shares'][n]:.0%}" + f" {during(run.names[n])}" * named for n in periods)
+    return [sense["name"], " → ".join(ends)]
 
 
 def _neighbors(result: Result, row: Mapping[str, Any]) -> list[list[str]]:
-    word = row["word"]
-    return [
-        [near.word for near in space.neighbors(word, top=NEIGHBORS)] if word in space.index else []
-        for space in result.spaces
-    ]
+    periods = result.explain(row["word"], examples=0).to_dict()["periods"]
+    return [period["neighbors"][:NEIGHBORS] for period in periods]

@@ -66,7 +66,7 @@ def count_cues(
                 rows,
                 sides,
                 determiners,
-                _cases(),
+                letter_cases(),
                 _OPENING,
                 _CLOSING,
                 held,
@@ -77,7 +77,7 @@ def count_cues(
 
 
 @cache
-def _cases() -> Ints:
+def letter_cases() -> Ints:
     characters = np.arange(0x20000, dtype=np.uint32).view("U1")
     kinds = np.strings.isupper, np.strings.islower, np.strings.isdigit
     return np.select([kind(characters) for kind in kinds], [_UPPER, _LOWER, _DIGIT]).astype(
@@ -194,6 +194,11 @@ def _heading(text: Ints, spans: Ints, line_ends: int, cases: Ints, closing: Bool
 @bare_kernel
 def _case(text: Ints, cases: Ints) -> int:
     return int(cases[min(code_point(text, 0)[0], len(cases) - 1)]) if len(text) else 0
+
+
+@bare_kernel
+def has_capital(word: Ints, cases: Ints) -> bool:
+    return _case(word, cases) == _UPPER
 
 
 @bare_kernel

@@ -4,7 +4,7 @@ They are kept under the model and each use's passage. So a run with other period
 settings, or a later senseshift, encodes only the uses that the folder lacks.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -31,7 +31,12 @@ class EncodedVectors(Vectors):
 
     blocks: Sequence[Checkpoint]
 
-    def read(self, uses: Uses, rows: Ints) -> Floats:
+    def by_word(self, uses: Uses, words: Ints) -> Iterator[tuple[Ints, Floats]]:
+        for some in filter(len, uses.blocks(words)):
+            rows, ends = uses.rows(some), np.cumsum(uses.sizes[some])[:-1]
+            yield from zip(np.split(rows, ends), np.split(self._read(rows), ends), strict=True)
+
+    def _read(self, rows: Ints) -> Floats:
         """No file stays mapped, so memory stays small."""
         if not len(rows):
             return np.zeros((0, self.blocks[0]["vectors"].shape[1]), np.float32)

@@ -1,6 +1,6 @@
 """A vector for each use of a word, from the words around it in one pooled space."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -36,7 +36,11 @@ class ContextVectors(Vectors):
         """Weighted by rarity."""
         return self.stored["matrix"]
 
-    def read(self, uses: Uses, rows: Ints) -> Floats:
+    def by_word(self, uses: Uses, words: Ints) -> Iterator[tuple[Ints, Floats]]:
+        for word in words:
+            yield (rows := np.arange(*uses.starts[word : word + 2])), self._read(uses, rows)
+
+    def _read(self, uses: Uses, rows: Ints) -> Floats:
         """At length 1. Nearer words count for more."""
         tokens, starts, positions = (
             uses.corpus.tokens,

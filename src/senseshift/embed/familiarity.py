@@ -1,27 +1,37 @@
 """How well an encoder knows the text: can it tell a hidden word from its context?"""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
 import numpy as np
 
+from senseshift.corpus.encoded import Part, pool
 from senseshift.corpus.passages import Passages, passage_starts, read_passages
+from senseshift.embed.by_encoder import encode_uses
 from senseshift.embed.encoders.encoder import Encoder
+from senseshift.options.encoder import ENGLISH
 from senseshift.options.reading import Reading
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.checkpoints import Arrays, Runtime, Step, run_steps
-from senseshift.runtime.errors import note
 from senseshift.runtime.workers import Advance
 from senseshift.spaces.algebra.nearest import unit_rows
-from senseshift.uses.table import Uses, Vectors
+from senseshift.uses.sampler import Sampling, sample_uses
+from senseshift.uses.table import Uses
 
-UNFAMILIAR, FEWEST_WORDS = 0.35, 20
+FEWEST_WORDS, TRIED_USES = 20, 8
+
+
+def least_familiarity(encoder: str) -> float:
+    """The small English encoder was tuned on whole sentences, and is weak at this in any text."""
+    return 0.25 if encoder == ENGLISH else 0.35
 
 
 def familiarity(
-    uses: Uses,
-    vectors: Vectors,
-    words: Ints,
+    parts: Sequence[Part],
+    words: Sequence[str],
+    sampling: Sampling,
     encoder: Encoder,
     reading: Reading,
     runtime: Runtime,
@@ -30,30 +40,27 @@ def familiarity(
 
     1 if the right word is always the nearest, and 0 if it does no better than chance.
     """
-    starts, steps = uses.starts, []
-    if len(words := words[uses.sizes[words] > 2]) < FEWEST_WORDS:
+    uses = sample_uses([pool(parts)], words, _whole(sampling), TRIED_USES, runtime)
+    if len(tried := np.flatnonzero(uses.sizes > 2)) < FEWEST_WORDS:
         return None
-    for rows in (starts[words], starts[words + 1] - 1):
+    vectors, steps = encode_uses(uses, tried, encoder, reading, runtime), []
+    for rows in (uses.starts[tried], uses.starts[tried + 1] - 1):
         positions = uses.positions[rows]
         work = partial(_hidden, uses, positions, encoder, reading)
-        steps.append(Step(vectors.stored.then("hidden", positions), work, len(words)))
+        steps.append(Step(vectors.stored.then("hidden", positions), work, len(tried)))
     done = run_steps("Trying the encoder", steps, runtime.workers)
-    means = [own[1:-1].mean(axis=0) for _, own in vectors.by_word(uses, words)]
-    centres, found = _standard(np.array(means)), 0.0
+    means = [own[1:-1].mean(axis=0) for _, own in vectors.by_word(uses, tried)]
+    centres, skills = _standard(np.array(means)), [0.0]
     for way in zip(*(step["vectors"] for step in done), strict=True):
         cosines = np.array([_standard(rows) @ centres.T for rows in way])
-        found = max(
-            found, float(np.sign(np.einsum("kii->ki", cosines)[:, :, None] - cosines).mean())
-        )
-    if found < UNFAMILIAR:
-        note(
-            f"The encoder {encoder.settled.encoder} hardly knows this text: it tells hidden words "
-            f"from their contexts with a skill of {found:.2f}, where 0 is chance and {UNFAMILIAR} "
-            "the least to trust. Its senses may be noise, and its votes count for little. "
-            "Check --language, give running text "
-            "rather than lemmas, or name an --encoder that was trained on such text."
-        )
-    return found
+        skills.append(float(np.sign(np.einsum("kii->ki", cosines)[:, :, None] - cosines).mean()))
+    return max(skills)
+
+
+def _whole(sampling: Sampling) -> Sampling:
+    """All periods as one, so that their number does not add to the work."""
+    units = sampling.units
+    return replace(sampling, units=units._replace(periods=np.zeros_like(units.periods)))
 
 
 def _standard(rows: Floats) -> Floats:

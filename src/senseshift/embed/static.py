@@ -14,7 +14,7 @@ from senseshift.options.encoder import Pooling
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.checkpoints import Arrays, Joined, Runtime, Step, run_steps
 from senseshift.runtime.workers import Advance
-from senseshift.uses.sampler import sample_uses
+from senseshift.uses.sampler import Sampling, sample_uses
 from senseshift.uses.table import Uses
 from senseshift.uses.units import plain_units
 
@@ -27,7 +27,9 @@ def pooled_vectors(
     """Each word encoded alone, or else the mean over a random sample of its uses."""
     words, uses = [part.corpus.words[word] for word in word_ids], None
     if options.contexts:
-        uses = sample_uses([part], words, plain_units([part]), options.contexts, seed, runtime)
+        uses = sample_uses(
+            [part], words, Sampling(plain_units([part]), seed), options.contexts, runtime
+        )
     start = runtime.checkpoint("encoder", part.corpus.digest, encoder.identity(), seed, word_ids)
     size, steps = max(1, BLOCK_USES // max(options.contexts, 1)), []
     for first in range(0, len(words), size):

@@ -9,10 +9,11 @@ import numpy as np
 import polars as pl
 
 from senseshift.corpus.encoded import Corpus, Part
-from senseshift.corpus.periods import column
 from senseshift.evaluation.simulation import Plant, plant, split_at_random
+from senseshift.options.method import Testing
 from senseshift.runtime.arrays import Ints
 from senseshift.runtime.errors import InputError
+from senseshift.uses.authors import author_column, enough_owners, owners_of
 
 BAND_EDGES = (10, 30, 100, 300, 1000, 10_000)
 SHARES = (0.25, 0.5, 1.0)
@@ -24,10 +25,12 @@ RELIABLE = 0.8
 Analyse = Callable[[Sequence[Part]], pl.DataFrame]
 
 
-def halve(corpus: Corpus, unit: str | None, random: np.random.Generator) -> list[Part]:
-    halves = split_at_random(
-        corpus, (1, 1), random, column(corpus, unit, "--unit") if unit else None
-    )
+def halve(corpus: Corpus, options: Testing, random: np.random.Generator) -> list[Part]:
+    """An author's documents stay together, if the test will take authors for its units."""
+    unit = options.unit_column if options.unit else author_column(corpus)
+    halves = split_at_random(corpus, (1, 1), random, owners_of(corpus, unit) if unit else None)
+    if unit and not options.unit and not enough_owners(halves, unit):
+        halves = split_at_random(corpus, (1, 1), random)
     if not all(half.token_count for half in halves):
         raise InputError("The corpus has too few documents to split in two. Give more of them.")
     return halves
@@ -38,12 +41,7 @@ def check(
 ) -> dict[str, Any]:
     """`analyse` gives the scores of two parts. `folder` is a place for the altered corpus."""
     corpus = halves[0].corpus
-    control = analyse(halves).drop_nulls("p_value")
-    if control.is_empty():
-        raise InputError(
-            "No word of the corpus occurs in enough documents to test. Give more text."
-        )
-
+    control = analyse(halves).drop_nulls("effect")
     testable = np.array([corpus.index[word] for word in control["word"]])
     plants = _choose_plants(testable, halves[1], random)
     flat = [change for changes in plants.values() for change in changes]

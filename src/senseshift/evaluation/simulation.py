@@ -32,7 +32,7 @@ def split_at_random(
     """Split the documents, or whole units of them, into parts with these shares of the units."""
     numbers = np.arange(corpus.document_count)
     if units is not None:
-        named = units.str.to_lowercase().rank("dense").cast(pl.Int64).fill_null(0).to_numpy()
+        named = units.rank("dense").cast(pl.Int64).fill_null(0).to_numpy()
         numbers = np.unique(np.where(named > 0, -named, numbers), return_inverse=True)[1]
     places = (random.permutation(numbers.max() + 1)[numbers] + 0.5) / (numbers.max() + 1)
     assigned = np.searchsorted(np.cumsum(shares) / np.sum(shares), places)

@@ -2,25 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import polars as pl
 
 from senseshift.methods.inputs.periods import Periods
 from senseshift.methods.inputs.plan import Plan
+from senseshift.methods.steps.verdict import Trajectories
 from senseshift.options.settings import Settings
-from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.checkpoints import Runtime
 from senseshift.senses.induction import Senses
 from senseshift.spaces.space import Space
 from senseshift.store.record import EncoderFacts, Subjects, Verdict
-from senseshift.uses.units import Units
+from senseshift.uses.sampler import Sampling
 
 
 @dataclass(frozen=True, kw_only=True)
 class Measured:
     scores: pl.DataFrame
-    """`word`, `score`, `changed`, and whatever else the method measures."""
+    """`word`, `score`, `verdict`, and whatever else the method measures."""
     votes: pl.DataFrame
     spaces: Sequence[Space]
     landmark_count: int
@@ -31,24 +31,15 @@ class Measured:
     drift: Sequence[float | None] = ()
     epochs: Sequence[int | None] = ()
     pooled: Space | None = None
-    units: Units | None = None
-    """Those of the test, which the senses' intervals then respect too."""
+    sampling: Sampling | None = None
+    """That of the test, which the senses and their intervals then follow too."""
     senses: Senses | None = None
     """From a method that finds them itself, with the encoder of its settings."""
     encoder: EncoderFacts | None = None
-    trajectories: "Trajectories | None" = None
-
-
-class Trajectories(NamedTuple):
-    """A row for each row of `scores`. The last three have a column for each period."""
-
-    cuts: Ints
-    ranges: Ints | None
-    """The earliest and the latest cut that the evidence allows."""
-    gradual: Floats
-    distance: Floats
-    low: Floats
-    high: Floats
+    language: str | None = None
+    choice: str | None = None
+    """Which language and method the run took, and why."""
+    trajectories: Trajectories | None = None
 
 
 class Method(Protocol):

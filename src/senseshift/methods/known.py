@@ -1,13 +1,13 @@
 """The methods that `--method` names."""
 
-from senseshift.methods import schme, senses, usage
+from senseshift.methods import default, schme, senses, usage
 from senseshift.methods.interface import Method
 from senseshift.options.settings import Settings
 
-METHODS: dict[str, Method] = {"senses": senses, "usage": usage, "schme": schme}
+METHODS: dict[str, Method] = {"default": default, "senses": senses, "usage": usage, "schme": schme}
 
 
-def method_of(settings: Settings) -> Method:
-    if settings.method.method != "default":
-        return METHODS[settings.method.method]
-    return senses if settings.encoder.encoder else usage
+def method_of(settings: Settings, of_vectors: bool = False) -> Method:
+    if (name := settings.method.method) == "default" and of_vectors:
+        return usage
+    return senses if name == "default" and settings.encoder.encoder else METHODS[name]

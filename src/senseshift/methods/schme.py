@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from senseshift.corpus.encoded import Part
 from senseshift.methods.inputs.periods import Periods
 from senseshift.methods.inputs.plan import Plan, make_plan
 from senseshift.methods.interface import Measured
 from senseshift.methods.spaces.models import train_models
 from senseshift.methods.spaces.pair import Pairing, count_landmarks
-from senseshift.methods.spaces.voters import able_voters, measure_signals, vote_rule
+from senseshift.methods.spaces.voters import able_voters, measure_signals
+from senseshift.options.method import CHANGED, STABLE
 from senseshift.options.reading import Timeline
 from senseshift.options.settings import Settings
 from senseshift.options.training import Training
@@ -30,7 +33,7 @@ def plan(settings: Settings) -> Plan:
     options = settings.method
     if isinstance(settings.division, Timeline):
         raise InputError("SChME compares two periods. Use compare, or --method usage.")
-    if options.unit or options.stratify or options.seeds:
+    if options.unit_column or options.stratify or options.seeds:
         raise InputError("--unit, --stratify and --seeds are not for SChME. Leave them out.")
     if (options.threshold or 0) > 1:
         raise InputError(f"SChME's --threshold is a vote from 0 to 1, not {options.threshold:g}.")
@@ -49,13 +52,23 @@ def measure(periods: Periods, plan: Plan, runtime: Runtime) -> Measured:
     values = measure_signals({**SIGNALS, **plan.own_signals}, pair)
     votes = {name: vote(values[name]) for name in able_voters(plan.voters, values)}
     score = soft_vote(votes.values())
+    verdict = np.where(score > plan.threshold, CHANGED, STABLE)
+    rule = (
+        f"A word is marked as changed if its mean vote is above {plan.threshold:.3g}. This verdict "
+        "is untested: it marks the top of the ranking even if nothing has changed."
+    )
     return Measured(
-        scores=by_word(pair.words, score=score, changed=score > plan.threshold, **values),
+        scores=by_word(
+            pair.words,
+            score=score,
+            verdict=verdict,
+            **values,
+        ),
         votes=by_word(pair.words, **votes),
         spaces=[pairing.old, pairing.new],
         landmark_count=len(landmarks),
-        verdict=Verdict(vote_rule(plan.threshold)),
-        settings=plan.settled(training, signals=list(votes)),
+        verdict=Verdict(rule, measure="schme"),
+        settings=plan.settled(training, list(votes)),
     )
 
 

@@ -8,75 +8,81 @@ import numpy as np
 
 from senseshift.methods.inputs.periods import Periods
 from senseshift.methods.inputs.plan import Plan, make_plan
-from senseshift.methods.interface import Measured, Trajectories
+from senseshift.methods.interface import Measured
 from senseshift.methods.spaces.aligned import align_all, vector_trajectories
 from senseshift.methods.spaces.pair import count_landmarks
-from senseshift.methods.spaces.voters import vote_at_cuts, vote_rule
-from senseshift.methods.steps.contexts import design_of, scan_usage
+from senseshift.methods.spaces.voters import vote_at_cuts
+from senseshift.methods.steps.contexts import scan_usage
+from senseshift.methods.steps.design import Design, design_of
 from senseshift.methods.steps.subjects import compare_subjects
-from senseshift.methods.steps.verdict import figures_of, judge
+from senseshift.methods.steps.verdict import Trajectories, judge_contexts
+from senseshift.methods.steps.within import judge_within
+from senseshift.options.method import UNTESTED
 from senseshift.options.settings import Settings
 from senseshift.runtime.checkpoints import Runtime
 from senseshift.runtime.workers import Workers
 from senseshift.spaces.alignment import standardize
 from senseshift.spaces.signals import SIGNALS
 from senseshift.spaces.space import Space
-from senseshift.stats.effects import noise_level
 from senseshift.stats.significance import cutoff
 from senseshift.stats.votes import evidence, vote
 from senseshift.store.columns import TEST_COLUMNS, by_word
 from senseshift.store.record import Verdict
 
-RISK = (
-    "A marked word may have changed its company and not its meaning; --method senses asks "
-    "whether its senses shifted."
+VOTERS, THRESHOLD = ("cos", "usage"), 2.0
+RISK = "A marked word may have changed its company and not its meaning."
+OF_VECTORS = (
+    "Vectors hold no uses to test, so the words are ranked and untested, and none is marked. The "
+    "top of the ranking need not have changed."
 )
 
 
 def plan(settings: Settings) -> Plan:
-    defaults = {"signals": "cos,usage", "landmarks": "stable", "threshold": 2.0}
+    defaults = {"signals": VOTERS, "landmarks": "stable", "threshold": THRESHOLD}
     return make_plan(settings, ("usage", *SIGNALS), **defaults)
 
 
 def measure(periods: Periods, plan: Plan, runtime: Runtime) -> Measured:
     if not periods.parts:
         return _from_vectors(periods.spaces, plan, runtime.workers)
-    design = design_of(periods, plan)
-    scan, roles = scan_usage(periods, design, plan, runtime), design.roles
-    tests = scan.tests
-    changed, verdict = judge(tests, roles, plan, design.unit_name, "usage")
+    return measure_with(periods, design_of(periods, plan, runtime), plan, runtime)
+
+
+def measure_with(periods: Periods, design: Design, plan: Plan, runtime: Runtime) -> Measured:
+    scan, roles, workers = scan_usage(periods, design, plan, runtime), design.roles, runtime.workers
+    tests, seed = scan.tests, design.training.seed
+    judged = judge_contexts(tests, design, plan)
+    subjects = compare_subjects(periods.parts, scan.contexts, plan.settings, seed, RISK)
     voted = vote_at_cuts(
         scan.aligned,
         roles.words,
         roles.reference,
         tests.cuts,
-        {"usage": tests.sizes.excess},
+        {"usage": scan.excess},
         lambda values: vote(values, values[roles.reference]),
         plan,
-        runtime.workers,
+        workers,
     )
     score, noise = voted.score, {}
-    if verdict.tested:
-        score = score * np.nan_to_num(
-            evidence(tests.z, cutoff(tests.p[tests.tested & roles.family]))
-        )
-        noise = {"noise": noise_level(tests.moments, tests.deviation)}
-    figures = figures_of(tests, roles)
+    if judged.verdict.tested:
+        needed = cutoff(tests.p[tests.tested & roles.family])
+        score, noise = score * evidence(tests.z, needed), {"noise": scan.noise}
+    columns = {**voted.values, **judged.columns, **judge_within(judged, subjects, workers)}
     return Measured(
-        scores=by_word(roles.words, score=score, changed=changed, **voted.values, **figures),
+        scores=by_word(roles.words, score=score, **columns, **design.name_columns),
         votes=by_word(roles.words, **voted.votes, **noise),
         spaces=scan.aligned,
         landmark_count=scan.landmark_count,
-        verdict=verdict,
-        settings=plan.settled(design.training, signals=list(voted.votes), seeds=design.seeds),
-        subjects=compare_subjects(
-            scan.uses, scan.contexts, plan.settings, design.training.seed, RISK
+        verdict=judged.verdict,
+        settings=plan.settled(
+            design.training, list(voted.votes), design.seeds, design.basis.column
         ),
+        subjects=subjects,
         drift=scan.drift,
         epochs=scan.epochs,
         pooled=scan.pooled,
-        units=design.units,
-        trajectories=Trajectories(tests.cuts, tests.ranges, tests.gradual, *tests.trajectories[1:]),
+        sampling=design.sampling,
+        trajectories=judged.trajectories,
     )
 
 
@@ -90,15 +96,13 @@ def _from_vectors(spaces: Sequence[Space], plan: Plan, workers: Workers) -> Meas
     voted = vote_at_cuts(
         aligned, words, regular, cuts, {"usage": unknown[:, 0]}, vote, plan, workers
     )
-    bar, figures = plan.threshold / (plan.threshold + 1), dict.fromkeys(TEST_COLUMNS, unknown[:, 0])
+    figures, untested = dict.fromkeys(TEST_COLUMNS, unknown[:, 0]), np.full(len(words), UNTESTED)
     return Measured(
-        scores=by_word(
-            words, score=voted.score, changed=voted.score > bar, **voted.values, **figures
-        ),
+        scores=by_word(words, score=voted.score, verdict=untested, **voted.values, **figures),
         votes=by_word(words, **voted.votes),
         spaces=aligned,
         landmark_count=landmark_count,
-        verdict=Verdict(vote_rule(bar)),
-        settings=plan.settled(plan.settings.training, signals=list(voted.votes)),
+        verdict=Verdict(OF_VECTORS, measure="usage"),
+        settings=plan.settled(plan.settings.training, list(voted.votes)),
         trajectories=Trajectories(cuts, None, unknown[:, 0], distances, unknown, unknown),
     )

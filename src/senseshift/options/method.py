@@ -8,7 +8,9 @@ from senseshift.options.fields import Options, Panel, WordList, option
 
 METHODS = ("default", "senses", "usage", "schme")
 LEVEL = 0.05
-"""The false discovery rate of every verdict."""
+"""Of every test, and the false discovery rate of q."""
+CHANGED, STABLE, UNCLEAR, UNTESTED = "changed", "stable", "unclear", "untested"
+DOCUMENT = "document"
 USES_PER_GROUP = 6
 """The search for senses starts from groups of this size, so it needs twice as many uses."""
 
@@ -19,16 +21,19 @@ class Testing(Options):
 
     method: str = option(
         "default",
-        "What is measured. The default is usage, or senses if you name an --encoder.",
+        "What is measured. The default is senses where an encoder knows the text, else usage.",
         choices=METHODS,
     )
     threshold: float | None = option(
         None,
-        "The bar, in times the median word's effect (2); for schme, the vote (0.75).",
+        "The bar: a share of the uses (0.1). For usage, a multiple of the median effect (2); for "
+        "schme, the vote (0.75).",
         minimum=0.0,
     )
     unit: str | None = option(
-        None, "Permute all the documents of an author, say, together.", metavar="COLUMN"
+        None,
+        "What counts once: a column's values, or each document. By default, any authors.",
+        metavar="COLUMN|document",
     )
     stratify: str | None = option(
         None, "Permute only within a genre, say, or an era.", metavar="COLUMN"
@@ -41,6 +46,10 @@ class Testing(Options):
         maximum=100,
         panel=Panel.VECTORS,
     )
+
+    @property
+    def unit_column(self) -> str | None:
+        return None if str(self.unit).lower() == DOCUMENT else self.unit
 
 
 @dataclass(frozen=True, kw_only=True)

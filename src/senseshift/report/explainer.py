@@ -64,8 +64,8 @@ class Explainer:
         estimates = self.study.labels.estimates(set(words))
         votes, trajectories = rows_of(findings.votes), rows_of(findings.trajectories)
         collocates, uses = rows_of(evidence.collocates if evidence else None), self.uses(words)
-        neighbors = [self._neighbors(period, words) for period in range(len(self.units))]
-        explained = []
+        neighbors = [self.neighbors(period, words) for period in range(len(self.units))]
+        explained, subjects = [], findings.record.subjects
         for word in words:
             row, near = rows[word][0], [found.get(word, []) for found in neighbors]
             periods = [
@@ -93,6 +93,9 @@ class Explainer:
                     "periods": periods,
                     **self._move(word, near, *around),
                     "measure": findings.record.verdict.measure,
+                    "bar": findings.record.verdict.bar,
+                    "units": findings.record.verdict.units,
+                    "subject_column": subjects.column if subjects else None,
                     "stratify": findings.record.settings.method.stratify,
                     "noun": findings.record.noun,
                     "senses": uses[word].senses() if word in uses else [],
@@ -100,6 +103,17 @@ class Explainer:
                 }
             )
         return cast(list[WordFacts], explained)
+
+    def neighbors(self, period: int, words: Sequence[str]) -> dict[str, list[str]]:
+        """A word of one or two documents is near to whatever those are about, so it is left out."""
+        space, units = self.findings.spaces[period], self.units[period]
+        rows, shown = [space.index[w] for w in words if w in space.index], self.findings.widespread
+        distances = np.where(shown[period], -(units[rows] @ units.T), np.inf)
+        count = min(NEAR, int(shown[period].sum()) // 4)
+        return {
+            space.words[row]: [space.words[near] for near in closest(own, row, count)]
+            for row, own in zip(rows, distances, strict=True)
+        }
 
     def similarity(self, word: str, other: str) -> list[float | None]:
         """The cosine of two words in each period; None where one has no vector."""
@@ -166,17 +180,6 @@ class Explainer:
             if count is not None and period.tokens
             else None,
             **{name: trajectory[number][name] for name in (DISTANCE_COLUMNS if trajectory else ())},
-        }
-
-    def _neighbors(self, period: int, words: Sequence[str]) -> dict[str, list[str]]:
-        space, units = self.findings.spaces[period], self.units[period]
-        rows, count = (
-            [space.index[w] for w in words if w in space.index],
-            min(NEAR, len(space) // 4),
-        )
-        return {
-            space.words[row]: [space.words[near] for near in closest(distances, row, count)]
-            for row, distances in zip(rows, -(units[rows] @ units.T), strict=True)
         }
 
     def _move(

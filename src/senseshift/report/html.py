@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from senseshift.options.reading import in_prose
-from senseshift.report import neighborhood, trajectory, wording
+from senseshift.report import neighborhood, trajectory, verdicts, wording
 
 # Control codes are no part of HTML, and the marks that reorder a line would reach past a quote.
 UNSAFE = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
@@ -51,6 +51,7 @@ def _templates() -> Environment:
     templates.filters["link"] = lambda word: "#word=" + quote(word, safe="")
     templates.globals.update(
         wording=wording,
+        verdicts=verdicts,
         assets=assets,
         describe_trajectory=trajectory.describe,
         width=neighborhood.WIDTH,

@@ -34,6 +34,7 @@ REFERENCES = (
     "representation. Proceedings of EMNLP 2014.",
     "Schönemann, P. (1966). A generalized solution of the orthogonal Procrustes problem. "
     "Psychometrika 31(1).",
+    "Stephens, M. (2017). False discovery rates: a new deal. Biostatistics 18(2).",
     "Ward, J. (1963). Hierarchical grouping to optimize an objective function. Journal of the "
     "American Statistical Association 58(301).",
 )
@@ -131,11 +132,9 @@ def _senses(run: Record) -> str:
     layer = "" if encoder.encoder_layer is None else f", up to layer {encoder.encoder_layer}"
     return (
         f"A sample of each word's uses, spread over documents, was embedded with {encoder.encoder} "
-        f"(revision {revision}{layer}), and clustered into senses "
-        f"without regard to the {run.noun} (Ward 1963). Their shares have Wilson intervals with "
-        "an effective number of uses (Korn and Graubard 1998). For the ranking, the encoder's "
-        "votes were weighted by its skill at telling hidden words from their contexts, and words "
-        "with thin evidence were held back."
+        f"(revision {revision}{layer}), and clustered into senses without regard to the {run.noun} "
+        "(Ward 1963). Their shares have Wilson intervals with an effective number of uses (Korn "
+        "and Graubard 1998). In the ranking, words with thin evidence were held back."
     )
 
 
@@ -144,20 +143,30 @@ def _test(run: Record, by_senses: bool) -> list[str]:
     within = f" within each {options.stratify}" if options.stratify else ""
     search = ", searching for the best cut anew each time" if len(run.periods) > 2 else ""
     tested = (
-        "For words with several senses, the shift in shares"
-        if by_senses
-        else "Each use of a word was represented by the words around it in a space trained on all "
-        "the text, less its share of the common drift. The distance between mean uses"
+        "Each use of a word was represented by the words around it in a space trained on all the "
+        "text, less its share of the common drift. The distance between mean uses"
     )
+    if by_senses:
+        tested = (
+            "Apart from the clusters, each use was represented by its resemblance to the word's "
+            "other uses. The distance between mean uses"
+            if run.verdict.shrunk
+            else "For words with several senses, the shift in shares"
+        )
     parts = [
         f"{tested} was tested by permuting {run.verdict.units}{within}{search}, with sequential "
         "stopping (Besag and Clifford 1991) and control of the false discovery rate (Benjamini and "
         "Hochberg 1995)."
     ]
-    if run.verdict.bar is not None:
-        test = "a score test for two proportions" if by_senses else "a jackknife"
-        parts.append(f"Its size was tested against a bar by {test} over the same units.")
-    if (unit := options.unit) and run.verdict.units == f"documents of each {unit}":
+    if run.verdict.shrunk:
+        parts.append(
+            "Its size and interval came from a jackknife over the same units, by empirical Bayes "
+            "over the tested words (Stephens 2017). Where a word was sometimes a name, its uses "
+            "with a capital were left out."
+        )
+    elif run.verdict.bar is not None:
+        parts.append("Its size was tested against a bar, over the same units.")
+    if (unit := options.unit_column) and run.verdict.units == f"documents of each {unit}":
         parts.append(
             f"The unit was the {unit}: all the documents that one has in a {run.noun} were "
             f"permuted together, and one with text in all {run.noun}s was permuted within itself."

@@ -9,6 +9,7 @@ import polars as pl
 from senseshift.options.reading import in_prose
 from senseshift.report import wording
 from senseshift.report.html import render
+from senseshift.report.verdicts import in_brief
 from senseshift.runtime.errors import InputError, note
 from senseshift.runtime.spreadsheets import write_csv, write_xlsx
 from senseshift.store.findings import Findings, ranked, unflagged
@@ -17,7 +18,7 @@ NOTEBOOK_WORDS = 10
 TITLES = {
     **{"rank": "Rank", "word": "Word", "score": "Score"},
     **{"effect": "Effect", "effect_low": "Low", "effect_high": "High", "q_value": "q"},
-    **{"changed": "Changed", "flags": "Flags"},
+    **{"verdict": "Verdict", "flags": "Flags"},
 }
 _LATEX = {
     **{mark: "\\" + mark for mark in "&%$#_{}"},
@@ -30,22 +31,22 @@ def top_table(findings: Findings, top: int, show_flagged: bool) -> tuple[pl.Data
     """Also how many flagged words that rank among these are left out."""
     run, scored = findings.record, ranked(findings.table).with_row_index()
     table = (scored if show_flagged else unflagged(scored, run.settings.targets)).head(top)
-    marked: pl.Expr = pl.lit("yes")
-    if "change_period" in table.columns:
-        marked = pl.col("change_period").replace(run.labels, list(map(in_prose, run.names)))
-    untested = pl.when(run.verdict.tested & ~pl.col("tested")).then(pl.lit("untested"))
-    table = table.with_columns(
-        changed=untested.when("changed").then(marked).otherwise(pl.lit("no"))
+    verdict: pl.Expr = pl.lit(
+        pl.Series([in_brief(row, run) for row in table.to_dicts()], dtype=pl.String)
     )
+    if "change_period" in table.columns:
+        when = pl.col("change_period").replace(run.labels, list(map(in_prose, run.names)))
+        verdict = pl.concat_str(verdict, when, separator=" in ", ignore_nulls=True)
+    table = table.with_columns(verdict=verdict)
     filled = [n for n in TITLES if n in table.columns and (table[n].cast(str) != "").any()]
     counts = {f"count_{n}": f"Uses, {in_prose(name)}" for n, name in enumerate(run.names, 1)}
-    titles = {name: TITLES[name] for name in filled} | (
+    headers = {name: TITLES[name] for name in filled} | (
         counts if run.trained and len(counts) < 4 else {}
     )
-    if not run.verdict.tested and "changed" in titles:
-        titles["changed"] = "Marked, untested"
+    if not run.verdict.tested and "verdict" in headers:
+        headers["verdict"] = "Verdict, untested"
     skipped = int(table["index"][-1]) + 1 - len(table) if len(table) else 0
-    return table.select(list(titles)).rename(titles), skipped
+    return table.select(list(headers)).rename(headers), skipped
 
 
 def table_file(findings: Findings, path: Path, top: int, show_flagged: bool) -> bytes:
@@ -64,7 +65,7 @@ def table_file(findings: Findings, path: Path, top: int, show_flagged: bool) -> 
 
 def render_summary(findings: Findings) -> str:
     (table, skipped), scored = top_table(findings, NOTEBOOK_WORDS, False), ranked(findings.table)
-    totals = {"scored": len(scored), "changed": scored["changed"].sum(), "skipped": skipped}
+    totals = {"found": scored["verdict"].to_list(), "skipped": skipped}
     return render("summary", run=findings.record, table=_as_text(table), **totals)
 
 
@@ -99,8 +100,10 @@ def _latex(table: pl.DataFrame, findings: Findings, skipped: int) -> str:
     names = (" and " if len(run.names) == 2 else " to ").join(
         in_prose(run.names[n]) for n in (0, -1)
     )
-    caption = (f"{run.title}: the" if run.title else "The") + f" words that differ most, {names}."
+    kind = "whose contexts differ" if run.verdict.measure == "usage" else "that differ"
+    caption = (f"{run.title}: the" if run.title else "The") + f" words {kind} most, {names}."
     caption += f" {skipped:,} names, numbers and other flagged words are left out." * bool(skipped)
+    caption += f" The bar is {run.verdict.bar:.3g}." if run.verdict.bar is not None else ""
     header, *rows = (
         " & ".join(map(escaped, row)) + r" \\" for row in (table.columns, *table.rows())
     )

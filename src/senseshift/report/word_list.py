@@ -7,11 +7,13 @@ import polars as pl
 from senseshift.analyses.study import Study
 from senseshift.options.reading import in_prose
 from senseshift.report import wording
+from senseshift.report.verdicts import titles
 from senseshift.store.columns import ALL_USES, COUNTS, with_status
 from senseshift.store.findings import Findings, ranked
 
 RARE_WORDS, BAND_BINS = 100_000, 16
-COLUMNS = ("rank", "changed", "tested", "senses", *wording.FORMATS)
+FORMATS = wording.FORMATS | dict.fromkeys(("effect_low", "effect_high"), wording.FORMATS["effect"])
+COLUMNS = ("rank", "verdict", "senses", "context_percentile", *FORMATS)
 
 
 def word_list(study: Study, room: float) -> dict[str, Any]:
@@ -26,8 +28,8 @@ def word_list(study: Study, room: float) -> dict[str, Any]:
     every = pl.concat([scored.drop("count"), others.head(int(RARE_WORDS * room))])
 
     columns = {c: scored[c].to_list() for c in COLUMNS if c in scored.columns and scored[c].count()}
-    for name in columns.keys() & wording.FORMATS.keys():
-        form = wording.FORMATS[name]
+    for name in columns.keys() & FORMATS.keys():
+        form = FORMATS[name]
         columns[name] = [value and float(format(value, form)) for value in columns[name]]
     if "change_period" in scored.columns:
         columns["change_period"] = [p and run.labels.index(p) for p in scored["change_period"]]
@@ -44,6 +46,8 @@ def word_list(study: Study, room: float) -> dict[str, Any]:
         "statuses": wording.statuses(run.names, run.noun),
         "periods": list(map(in_prose, run.names)),
         "tested": run.verdict.tested,
+        "bar": run.verdict.bar,
+        "verdicts": titles(run.verdict.measure),
         "labelled": list(study.labels.estimates()),
         "signal": scored[signal].round_sig_figs(3).to_list(),
         "axis": f"{signal}: {wording.SIGNALS[signal]}",
@@ -74,11 +78,11 @@ def _band(findings: Findings, scored: pl.DataFrame, signal: str) -> list[tuple[f
 
 def _pair(findings: Findings, top: pl.Series) -> list[str]:
     """Two words to start the plot of similarity with: a top word, and a later neighbour."""
-    first, last = findings.spaces[0], findings.spaces[-1]
+    (first, *_, last), shown = findings.spaces, findings.widespread[-1]
     for word in top:
         for near in (
             last.neighbors(word, top=10) if word in first.index and word in last.index else ()
         ):
-            if near.word in first.index:
+            if near.word in first.index and shown[last.index[near.word]]:
                 return [word, near.word]
     return ["", ""]

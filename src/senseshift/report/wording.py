@@ -11,7 +11,7 @@ from senseshift.options.reading import in_prose
 
 SIGNALS = {
     "usage": "how far its contexts moved, beyond noise",
-    "effect": "how far the shares of its senses moved",
+    "effect": "the share of its uses that would have to change sense",
     "cos": "how far its aligned vector moved",
     "map": "how its first neighbours moved from it",
     "centroid": "how far its neighbourhood moved",
@@ -21,7 +21,7 @@ SIGNALS = {
     "encoder_means": "encoder: the mean uses",
 }
 FLAGS = {
-    "name": "mostly written with a capital inside a sentence, on one side or on both",
+    "name": "often written with a capital inside a sentence, on one side or on both",
     "abbreviation": "mostly written with a stop, or in capitals",
     "number": "a numeral",
     "heading": "mostly found in headings, or in lines of capitals",
@@ -51,19 +51,17 @@ def survival(found: Breakdown) -> str:
     """Whether a change outlasts the loss of any one author, say."""
     column, without = found["column"], found["without"]
     if found["survives"] is None and not without:
-        return f"No change is clear enough here to ask whether one {column} accounts for it."
+        return f"No difference is clear enough here to ask whether one {column} accounts for it."
     left, value = min(
         ((w["left"], w["value"]) for w in without if w["left"] is not None), default=(0, "")
     )
     least = f"{left:.0%} of its size is left without {value or 'the blanks'}"
     if found["survives"]:
-        return f"The change survives leaving out any one {column}. At worst, {least}."
+        return f"The difference survives leaving out any one {column}. At worst, {least}."
     if found["survives"] is False:
-        return f"The change rests on one {column}: only {least}."
+        return f"The difference rests on one {column}: only {least}."
     needed = ", ".join(w["value"] or "the blanks" for w in without if not w["clear"])
-    return (
-        f"It cannot be told whether the change survives: too little text is left without {needed}."
-    )
+    return f"Whether it survives cannot be told: too little text is left without {needed}."
 
 
 def statuses(names: Sequence[str], noun: str) -> dict[str, tuple[str, str]]:
@@ -84,27 +82,6 @@ def statuses(names: Sequence[str], noun: str) -> dict[str, tuple[str, str]]:
         "phrase": ("phrase", "it is scored as one word if you name it in --targets."),
     }
     return {key: (name, f"{name[0].upper()}{name[1:]}: {why}") for key, (name, why) in said.items()}
-
-
-def verdict(word: WordFacts) -> str:
-    """What was decided about an explained word, and on what figures."""
-    if word["status"] != "scored":
-        return statuses([p["name"] for p in word["periods"]], word["noun"])[word["status"]][1]
-    text = "Changed" if word["changed"] else "Not marked as changed"
-    if word["changed"] and word.get("change_period"):
-        text += f" at {date(word)}" + (f", {word['shape']}ly" if word["shape"] else "")
-    text += "" if word["tested"] else " (untested)"
-    text += f". Rank {word['rank']:,}, score {figure(word, 'score')}"
-    if word["tested"]:
-        text += f"; {effect(word)}, p = {word['p_value']:.2g}, q = {figure(word, 'q_value')}"
-    if word["tested"] and not word["changed"] and word["q_value"] <= LEVEL:
-        text += ". It differs beyond noise, but is not shown to be above the bar"
-    if word.get("control_effect") is not None:
-        text += (
-            ". Words of like frequency have a median effect of {control_effect:.2f}, and "
-            "{control_percentile:.0f}% of them a smaller one"
-        ).format(**word)
-    return text + "."
 
 
 def share(sense: SenseShares, number: int, of: str = "") -> str:
@@ -134,6 +111,12 @@ def sense_change(sense: SenseFacts, word: WordFacts) -> str:
     return f"{change} in {name}"
 
 
+def kind_of_group(word: WordFacts) -> str:
+    """Groups that were found from the words around each use may differ in subject alone."""
+    read = word["measure"] == "senses" and word["status"] == "scored"
+    return "sense" if read else "kind of context"
+
+
 def shift(word: WordFacts) -> str:
     """The sentence to cite, by the machine's senses: how one's share grew."""
     senses = word["senses"]
@@ -141,7 +124,13 @@ def shift(word: WordFacts) -> str:
         if senses and sum(senses[0]["uses"]) >= 2 * USES_PER_GROUP:
             return "The sampled uses do not fall into distinct senses."
         return "Too few of its uses were sampled to look for senses." * bool(senses)
-    said = _growth(senses, [period["name"] for period in word["periods"]])
+    names = [period["name"] for period in word["periods"]]
+    alike = (
+        word["status"] == "scored" and not word["changed"] and (word.get("q_value") or 1) > LEVEL
+    )
+    if len(names) > 2 and alike:
+        return f"Its {word['noun']}s are not shown to differ, so no sense's change is dated."
+    said = _growth(senses, names, kind_of_group(word))
     if stratum := word["stratify"]:
         said += f" These shares are of all the text; the effect compares within each {stratum}."
     return said
@@ -151,7 +140,7 @@ def labelled(labels: Estimate, names: Sequence[str]) -> list[str]:
     """By the researcher's senses: the sentence to cite, the effect, and what they rest on."""
     senses, cut = labels["senses"], labels["cut"]
     shared = len(senses) > 1 and any(share is not None for share in senses[0]["shares"])
-    said = [_growth(senses, names)] if shared else []
+    said = [_growth(senses, names, "sense")] if shared else []
     if labels["effect"] is not None:
         sides = f", with {in_prose(names[cut])} first on the far side" * (len(names) > 2)
         said.append(f"By your senses, the {effect(labels).replace(' ', ' is ', 1)}{sides}.")
@@ -176,11 +165,18 @@ def _basis(labels: Estimate) -> str:
     return said + unplaced * bool(labels["unplaced"])
 
 
-def _growth(senses: Sequence[SenseShares], names: Sequence[str]) -> str:
+def _growth(senses: Sequence[SenseShares], names: Sequence[str], kind: str) -> str:
     sense, first, last = grown(senses)
+    if len(names) > 2 and not apart(sense, first, last):
+        return f"No {kind}'s share is shown to differ: the intervals overlap."
     then, now = (during(names[number]) for number in (first, last))
-    said = f"The sense “{sense['name']}” was {share(sense, first, ' of uses')} {then}"
+    said = f"The {kind} “{sense['name']}” was {share(sense, first, ' of uses')} {then}"
     return said + f", and {share(sense, last)} {now}" * (first != last) + "."
+
+
+def apart(sense: SenseShares, first: int, last: int) -> bool:
+    """Whether its share rose, with intervals that do not meet even as they are printed."""
+    return round(_interval(sense, first)[2], 2) < round(_interval(sense, last)[1], 2)
 
 
 def grown(senses: Sequence[SenseShares]) -> tuple[SenseShares, int, int]:

@@ -23,10 +23,11 @@ from senseshift.senses.calibration import calibrating
 from senseshift.senses.induction import Senses, calibrate_on, induce
 from senseshift.spaces.alignment import standardize
 from senseshift.spaces.space import Space
+from senseshift.store.columns import DIFFERS
 from senseshift.store.findings import QUOTE_COLUMNS, Evidence, featured_words
 from senseshift.uses.bags import REACH
-from senseshift.uses.sampler import sample_uses, size_for_senses
-from senseshift.uses.units import Units, plain_units
+from senseshift.uses.sampler import Sampling, sample_uses, size_for_senses
+from senseshift.uses.units import plain_units
 
 BACKGROUND_WORDS, KEPT_CELL = 300, 500
 
@@ -42,14 +43,16 @@ def gather(
         merged = merge(measured.spaces)
         pooled = replace(merged, matrix=standardize(merged.matrix))
     words = _words(table, featured_words(table, settings, len(parts)), pooled)
-    units, seed, workers = plain_units(parts), settings.training.seed, runtime.workers
+    plain, workers = Sampling(plain_units(parts), settings.training.seed), runtime.workers
+    sampling = measured.sampling or plain
     contexts = context_vectors(parts, pooled, REACH, runtime)
-    wide = sample_uses(parts, words["word"].to_list(), units, COLLOCATE_USES, seed, runtime)
+    by_document = replace(plain, plain_only=sampling.plain_only)
+    wide = sample_uses(parts, words["word"].to_list(), by_document, COLLOCATE_USES, runtime)
     collocates = period_collocates(wide, contexts, workers)
 
     kept = [
         keep_uses(induced, some, contexts, labels, settings, workers)
-        for induced, some in _senses(periods, measured, words, contexts, pooled, units, runtime)
+        for induced, some in _senses(periods, measured, words, contexts, pooled, sampling, runtime)
     ]
     uses, sample = pl.concat(some.uses for some in kept), pl.concat(some.sample for some in kept)
     senses = pl.concat(some.senses for some in kept)
@@ -58,7 +61,16 @@ def gather(
     if settings.method.no_quotes:  # the places of many words would spell the text out
         uses, sample = uses.drop(*QUOTE_COLUMNS, "offset"), sample.drop("offset")
     senses = table.select("word").join(senses, "word", maintain_order="left_right")
+    if len(parts) > 2:
+        senses = _dated_if_differing(senses, table)
     return Evidence(_packed(uses), _packed(sample), senses, collocates, documents, pooled)
+
+
+def _dated_if_differing(senses: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:
+    """Among many senses and cuts, some sense seems to be gained or lost by chance."""
+    alike = table.filter(pl.col("status") == "scored", ~DIFFERS)["word"].to_list()
+    dates = pl.col("change", "change_period")
+    return senses.with_columns(pl.when(~pl.col("word").is_in(alike)).then(dates))
 
 
 def _documents(corpus: Corpus, uses: pl.LazyFrame, settings: Settings) -> pl.DataFrame:
@@ -99,7 +111,7 @@ def _senses(
     words: pl.DataFrame,
     contexts: ContextVectors,
     pooled: Space,
-    units: Units,
+    sampling: Sampling,
     runtime: Runtime,
 ) -> list[tuple[Senses, pl.DataFrame]]:
     """The method's senses or else those found by context, and the words to take from each."""
@@ -112,10 +124,8 @@ def _senses(
     # The same words calibrate the senses, whichever are asked for.
     reference = [pooled.words[row] for row in calibrating(np.arange(len(pooled) // 2 + 1))]
     sampled = pl.Series(list(dict.fromkeys([*reference, *words["word"]])))
-    seed, size = measured.settings.training.seed, size_for_senses(len(periods.parts))
-    uses = sample_uses(
-        periods.parts, sampled.to_list(), measured.units or units, size, seed, runtime
-    )
+    size = size_for_senses(len(periods.parts))
+    uses = sample_uses(periods.parts, sampled.to_list(), sampling, size, runtime)
     calibration = calibrate_on(uses, contexts, np.arange(len(reference)))
     wanted = words.filter(pl.col("featured") | (pl.col("status") == "scored"))["word"]
     clustered = sampled.is_in(wanted.to_list()).arg_true().to_numpy()

@@ -18,9 +18,9 @@ from senseshift.store.findings import Findings
 
 def analyse(sources: Sequence[Any], settings: Settings, runtime: Runtime) -> Findings:
     """With a `Timeline` for their division, the settings ask for a timeline."""
-    method = method_of(settings)
     with collect_notes() as warnings, quoting(not settings.method.no_quotes):
         inputs = open_inputs(sources, settings)
+        method = method_of(settings, of_vectors=bool(inputs.spaces))
         plan = method.plan(inputs.settings)
         if plan.settings.encoder.encoder:
             Encoder(plan.settings.encoder, runtime.workers)  # a mistake shows before the long work

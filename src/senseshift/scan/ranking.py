@@ -9,12 +9,13 @@ import polars as pl
 
 from senseshift.methods.inputs.periods import Periods
 from senseshift.methods.inputs.sources import Inputs
-from senseshift.methods.interface import Measured, Trajectories
-from senseshift.options.method import LEVEL
+from senseshift.methods.interface import Measured
+from senseshift.methods.steps.verdict import Trajectories
+from senseshift.options.method import CHANGED, STABLE, UNTESTED
 from senseshift.options.reading import Timeline
 from senseshift.runtime.checkpoints import library_versions
 from senseshift.runtime.errors import listing, note
-from senseshift.store.columns import DISTANCE_COLUMNS, LEADING_COLUMNS, status
+from senseshift.store.columns import DIFFERS, DISTANCE_COLUMNS, LEADING_COLUMNS, status
 from senseshift.store.record import MeasuredPeriod, Period, Record
 
 
@@ -24,7 +25,7 @@ def rank_words(periods: Periods, measured: Measured) -> pl.DataFrame:
     noun = measured.settings.division.noun
     if (scores["cos"] < 1e-5).all() and counts["count_1"].equals(counts["count_2"]):
         note(f"The {noun}s are the same, so no word is marked. Check that the inputs differ.")
-        scores = scores.with_columns(changed=False)
+        scores = scores.with_columns(pl.col("verdict").replace(CHANGED, STABLE), changed=False)
     if measured.trajectories and isinstance(measured.settings.division, Timeline):
         scores = scores.with_columns(_change_points(measured.trajectories, periods.each))
     table = pl.DataFrame({"word": _listed(periods, measured)}).join(counts, on="word", how="left")
@@ -33,7 +34,7 @@ def rank_words(periods: Periods, measured: Measured) -> pl.DataFrame:
         for n, space in enumerate(measured.spaces, 1)
     ]
     uses, scored = pl.sum_horizontal(pl.col(r"^count_\d+$")), pl.col("score").is_not_null()
-    has_test = pl.col("p_value").is_not_null() if "p_value" in scores.columns else False
+    has_test = (pl.col("verdict") != UNTESTED) & measured.verdict.tested
     table = (
         (table.fill_null(0) if periods.parts else table)
         .join(scores, on="word", how="left")
@@ -42,6 +43,7 @@ def rank_words(periods: Periods, measured: Measured) -> pl.DataFrame:
         .with_columns(
             rank=pl.when(scored).then(pl.int_range(1, pl.len() + 1)),
             changed=pl.when(scored).then("changed"),
+            verdict=pl.when(scored).then("verdict"),
             tested=pl.when(scored).then(has_test),
         )
     )
@@ -69,7 +71,7 @@ def _listed(periods: Periods, measured: Measured) -> list[str]:
 
 
 def _change_points(found: Trajectories, periods: Sequence[Period]) -> list[pl.Expr]:
-    """Only a marked word gets a date. Any beyond noise keeps its cut, to be explained at."""
+    """Only a marked word gets a date. One that may differ keeps its cut, to be explained at."""
     years = pl.Series([period.first_year for period in periods], dtype=pl.Int64)
     labels = pl.Series([period.label for period in periods])
     gradual, shapes = pl.Series(found.gradual).fill_nan(None), {0: "abrupt", 1: "gradual"}
@@ -82,8 +84,7 @@ def _change_points(found: Trajectories, periods: Sequence[Period]) -> list[pl.Ex
         cuts = pl.Series([None] * len(gradual) if found.ranges is None else found.ranges[:, side])
         columns[f"change_point_{end}"] = years.gather(cuts.cast(pl.Int64))
         columns[f"change_period_{end}"] = labels.gather(cuts.cast(pl.Int64))
-    differs = pl.col("changed") | (pl.col("q_value") <= LEVEL)
-    cut = pl.when(differs).then(pl.Series(found.cuts)).alias("cut")
+    cut = pl.when(DIFFERS | (found.ranges is None)).then(pl.Series(found.cuts)).alias("cut")
     return [*(pl.when("changed").then(values).alias(name) for name, values in columns.items()), cut]
 
 
@@ -119,6 +120,8 @@ def record_of(inputs: Inputs, periods: Periods, measured: Measured, warnings: li
         verdict=measured.verdict,
         subjects=measured.subjects,
         encoder=measured.encoder,
+        language=measured.language,
+        choice=measured.choice,
         landmark_count=measured.landmark_count,
         settings=measured.settings,
         warnings=warnings,

@@ -11,7 +11,7 @@ from senseshift.stats.drift import drift_sums, drift_vectors
 
 DISTINCT = 0.55
 """Two senses must lie further apart than this share of the median word's spread."""
-LEAST_DISTINCT = 0.1
+LEAST_SPREAD = 0.1 / DISTINCT
 """Groups whose means have a cosine above 0.9 are one sense, however little words vary."""
 CALIBRATING_WORDS, DRIFT_DIRECTIONS, FEWEST_OF_A_FORM = 150, 3, 5
 
@@ -20,7 +20,11 @@ class Calibration(NamedTuple):
     centre: Floats
     deviations: Floats
     drift: Floats  # the directions in which all words move between periods
-    distinct: float
+    spread: float  # the cosine distance between two uses of the median word
+
+    @property
+    def distinct(self) -> float:
+        return DISTINCT * self.spread
 
     def normalised(self, vectors: Floats) -> Floats:
         """Standardised, at length 1. The map is the same in every period. Zeros stay zeros."""
@@ -61,18 +65,17 @@ def calibrate(words: Sequence[tuple[Floats, Ints]], period_count: int) -> Calibr
     drift = directions[lengths > 1e-4][:DRIFT_DIRECTIONS]
 
     scaled = Calibration(centre, deviations, drift, np.inf)
-    return scaled._replace(distinct=distinct_from(scaled.normalised(rows) for rows, _ in words))
+    return scaled._replace(spread=_spread(scaled.normalised(rows) for rows, _ in words))
 
 
-def distinct_from(words: Iterable[Floats]) -> float:
-    """How far apart senses must be, from some words' uses at length 1."""
+def _spread(words: Iterable[Floats]) -> float:
     spreads = [float(vectors.var(axis=0, ddof=1).sum()) for vectors in words if len(vectors) > 1]
-    return max(DISTINCT * float(np.median(spreads)), LEAST_DISTINCT) if spreads else np.inf
+    return max(float(np.median(spreads)), LEAST_SPREAD) if spreads else np.inf
 
 
 def without_forms(vectors: Floats, forms: Ints) -> Floats:
     """Less what each written form adds: an encoder would make tree and trees two senses."""
-    if (forms == forms[0]).all():
+    if (forms == forms[:1]).all():
         return vectors
     _, kinds, sizes = np.unique(forms, return_inverse=True, return_counts=True)
     offsets = np.eye(len(sizes))[kinds].T @ vectors / sizes[:, None] - vectors.mean(axis=0)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtrit
 
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.compiled import summing_kernel
@@ -17,6 +17,8 @@ from senseshift.stats.samples import FEWEST_UNITS, Sample, runs
 MOMENTS = 8
 """|a − b|², |a|² + |b|² and the noise in both; the variance of the first, their covariance and the
 variance of the second; the variance of the noise; and the effective units on the smaller side."""
+UNCHANGED = (0, 1, 0, 0, 0, 0, 0, np.inf)
+"""The moments of a side against itself."""
 SHORTEST = 0.2
 """The least that |a|² + |b|² counts for, as a share of the median word's."""
 BASE_UNITS, HALVINGS = 10, 16
@@ -28,21 +30,6 @@ class Effects(NamedTuple):
     effect: Floats
     low: Floats
     high: Floats
-
-
-class Scale(NamedTuple):
-    """A way to say how large a change is."""
-
-    moments: Callable[[Sample, Ints], Floats]
-    """What the others need to set side 0 against side 1."""
-    unchanged: tuple[float, ...]
-    """The moments of a side against itself."""
-    floored: Callable[[Floats, Floats], Floats]
-    """Moments, held within what those of the reference words allow."""
-    effects: Callable[[Floats], Effects]
-    p_above: Callable[[Floats, float], Floats]
-    least_typical: float
-    """The floor under the median effect, of which the bar is a multiple."""
 
 
 def moments(sample: Sample, sides: Ints) -> Floats:
@@ -69,11 +56,11 @@ def lengthened(moments: Floats, reference: Floats) -> Floats:
 
 
 def effects(moments: Floats) -> Effects:
-    """The 95% interval holds the effects that a two-sided test by `_standard_score` accepts."""
+    """The 95% interval holds the effects that a two-sided test by `standard_score` accepts."""
     distance, lengths, noise, *_, units = np.moveaxis(moments, -1, 0)
     effect = np.clip((distance - noise) / np.maximum(lengths - noise, 1e-6), 0, 2)
     limit = stdtrit(np.maximum(units - 1, 1), 0.975)
-    ends = (accepted(lambda x: _standard_score(moments, x), effect, end, limit) for end in (0, 2))
+    ends = (accepted(lambda x: standard_score(moments, x), effect, end, limit) for end in (0, 2))
     return Effects((distance - noise) / np.maximum(lengths, 1e-6), effect, *ends)
 
 
@@ -87,12 +74,7 @@ def accepted(score: Callable[[Floats], Floats], effect: Floats, end: int, limit:
     return outside
 
 
-def p_above(moments: Floats, bar: float) -> Floats:
-    """The p-value of the claim that the effect is above the bar."""
-    return np.asarray(stdtr(np.maximum(moments[..., -1] - 1, 1), -_standard_score(moments, bar)))
-
-
-def _standard_score(moments: Floats, effect: Floats | float) -> Floats:
+def standard_score(moments: Floats, effect: Floats | float) -> Floats:
     """Fieller's pivot for a supposed effect, from jackknife variances over units.
 
     A squared distance varies the more, the larger it is. So the pivot is divided by the mean of its
@@ -113,26 +95,24 @@ def noise_level(moments: Floats, deviation: Floats) -> Floats:
     return np.asarray(2 * deviation * moments[:, 2] / np.maximum(moments[:, 1], 1e-6))
 
 
-def trajectory(
-    sample: Sample, period_count: int, scale: Scale, tested: Floats | None = None
-) -> Floats:
+def trajectory(sample: Sample, period_count: int, tested: Floats | None = None) -> Floats:
     """The moments of each period against a base. NaN marks a gap.
 
     The base is the first period with `BASE_UNITS`, or else the fullest: a thin one blurs them all.
     `tested` has the moments at the test's cut, which with two periods are the ones wanted.
     """
     sample = sample.merged(sample.periods)
-    out = np.full((period_count, len(scale.unchanged)), np.nan)
+    out = np.full((period_count, MOMENTS), np.nan)
     sizes = np.bincount(sample.periods, minlength=1)
     base = np.minimum(sizes, BASE_UNITS).argmax()
     for period in np.flatnonzero(sizes >= FEWEST_UNITS):
         if period == base:
-            out[period] = scale.unchanged
+            out[period] = UNCHANGED
         elif tested is not None and period_count == 2 and base == 0:
             out[period] = tested
         else:
             sides = np.where(sample.periods == period, 1, 2 * (sample.periods != base))
-            out[period] = scale.moments(sample, sides)
+            out[period] = moments(sample, sides)
     return out
 
 
@@ -152,16 +132,6 @@ def balanced(sample: Sample) -> tuple[Floats, Floats, Floats]:
     level += (shares * shared[strata]) @ means / max(2 * shared.sum(), 1e-9)
     kept = 1 - shares + np.bincount(strata, shares**2)[strata] / 4
     return level, shares * shared[strata], 1 / kept
-
-
-CONTEXTS = Scale(
-    moments=moments,
-    unchanged=(0, 1, 0, 0, 0, 0, 0, np.inf),
-    floored=lengthened,
-    effects=effects,
-    p_above=p_above,
-    least_typical=0.005,  # twice this is about a tenth of the uses turned unrelated
-)
 
 
 @summing_kernel

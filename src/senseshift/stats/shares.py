@@ -7,12 +7,13 @@ five uses do, so every share has an effective number of uses (Korn and Graubard 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtrit
 
 from senseshift.runtime.arrays import Floats, Ints
-from senseshift.stats.effects import Effects, Scale, accepted, balanced
+from senseshift.stats.effects import Effects, accepted, balanced
 from senseshift.stats.samples import Sample
 
+MOMENTS = 6
 GROWTH = 4
 """A sense that is gained has this many times the share that it had."""
 
@@ -111,13 +112,6 @@ def effects(moments: Floats) -> Effects:
     return Effects(shift, shift, low, high)
 
 
-def p_above(moments: Floats, bar: float) -> Floats:
-    """A shift at the bar may have gone either way, and any of the choices may have been made."""
-    *_, freedom, choices = np.moveaxis(moments, -1, 0)
-    tails = (stdtr(freedom, -_standard_score(moments, np.float64(x))) for x in (bar, -bar))
-    return np.asarray(np.minimum(choices * sum(tails), 1))
-
-
 def _standard_score(moments: Floats, shift: Floats | np.float64) -> Floats:
     """The score test of a difference of proportions (Dunnett and Gent 1977)."""
     before, after, uses_before, uses_after = np.moveaxis(moments, -1, 0)[:4]
@@ -126,13 +120,3 @@ def _standard_score(moments: Floats, shift: Floats | np.float64) -> Floats:
     second = first + shift
     variance = first * (1 - first) / uses_before + second * (1 - second) / uses_after
     return np.asarray((after - before - shift) / np.sqrt(np.maximum(variance, 1e-12)))
-
-
-SHARES = Scale(
-    moments=moments,
-    unchanged=(0, 0, 1e12, 1e12, 1e6, 1),
-    floored=lambda moments, _: moments,
-    effects=effects,
-    p_above=p_above,
-    least_typical=0.025,
-)

@@ -8,7 +8,8 @@ from scipy.special import expit, ndtr, ndtri
 from senseshift.runtime.arrays import Bools, Floats
 
 FEWEST_TO_FIT, SMOOTHING = 100, 0.25
-HIGH_P, CLEAR_Z = 0.75, 3
+LOW_SHARE, CLEAR_Z = 0.25, 5
+MANY_ALIKE, NEARLY_ALL = 0.5, 0.8
 
 
 def vote(values: Floats, among: Floats | None = None) -> Floats:
@@ -51,15 +52,19 @@ def beyond_rarity(values: Floats, counts: Sequence[Floats], among: Bools) -> Flo
 
 
 def evidence(z: Floats, p_cutoff: float) -> Floats:
-    """From 0 to 1, and ½ at the z that a discovery needs: it holds back the doubtful words."""
-    return np.asarray(ndtr(z + ndtri(p_cutoff)))
+    """From ½ to 1, and midway at the z that a discovery needs: it holds back the doubtful words.
 
-
-def benefit_of_doubt(z: Floats, p_of_many: Floats) -> Floats:
-    """From 0 to 1. Thin evidence holds a word back, the more so the fewer words differ at all.
-
-    The share that do not differ shows in the high p-values (Storey 2002).
+    Never to 0, or where little can be shown, the ranking would be by evidence and not by size.
     """
-    known = p_of_many[~np.isnan(p_of_many)]
-    alike = min(np.mean(known > HIGH_P) / (1 - HIGH_P), 1) if len(known) else 0
-    return np.asarray(1 - alike * ndtr(CLEAR_Z - np.nan_to_num(z)))
+    return np.asarray((1 + np.nan_to_num(ndtr(z + ndtri(p_cutoff)))) / 2)
+
+
+def benefit_of_doubt(z: Floats, z_of_many: Floats) -> Floats:
+    """From 0 to 1. Thin evidence holds a word back, but only where most words do not differ.
+
+    The share that do not differ shows in the low z-scores (Storey 2002).
+    """
+    known = z_of_many[~np.isnan(z_of_many)]
+    alike = np.mean(known < ndtri(LOW_SHARE)) / LOW_SHARE if len(known) else 0
+    doubt = np.interp(alike, [MANY_ALIKE, NEARLY_ALL], [0, 1])
+    return np.asarray(1 - doubt * ndtr(CLEAR_Z - np.nan_to_num(z)))

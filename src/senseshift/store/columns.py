@@ -6,17 +6,23 @@ from typing import Any
 import polars as pl
 from numpy.typing import NDArray
 
+from senseshift.options.method import CHANGED, LEVEL
 from senseshift.spaces.space import Space
 
 COUNTS = pl.col(r"^count_\d+$")
 ALL_USES = pl.when(pl.any_horizontal(COUNTS.is_not_null())).then(pl.sum_horizontal(COUNTS))
+DIFFERS = (pl.col("changed") | (pl.col("q_value") <= LEVEL)).fill_null(False)
+"""Whether a word's periods are shown to differ at all."""
 DISTANCE_COLUMNS = ("distance", "distance_low", "distance_high")
-LEADING_COLUMNS = ("word", "rank", "score", "changed", "status", "tested")
+LEADING_COLUMNS = ("word", "rank", "score", "changed", "verdict", "status", "tested")
 TEST_COLUMNS = ("p_value", "q_value", "effect", "effect_low", "effect_high")
+WITHIN_COLUMNS = ("within", "within_effect", "within_low", "within_high")
 RESERVED_COLUMNS = (
     *LEADING_COLUMNS,
     *("count_1", "count_2", "documents_1", "documents_2", "noise", "flags"),
-    *("encoder_matched", "encoder_pairwise"),
+    *("encoder_matched", "encoder_pairwise", "senses", "context_percentile", "context_p"),
+    *("more_text", "names_low", "names_high"),
+    *WITHIN_COLUMNS,
     *("change_point", "change_period", "shape", "cut", "control_effect", "control_percentile"),
     *("change_point_low", "change_point_high", "change_period_low", "change_period_high"),
     *TEST_COLUMNS,
@@ -24,7 +30,12 @@ RESERVED_COLUMNS = (
 
 
 def by_word(words: Sequence[str], /, **columns: NDArray[Any]) -> pl.DataFrame:
-    return pl.DataFrame({"word": words, **columns}).fill_nan(None)
+    """NaN and "" become null."""
+    table = pl.DataFrame({"word": words, **columns}).fill_nan(None)
+    table = table.with_columns(pl.col("^within$").replace("", None))
+    if "verdict" not in columns:
+        return table
+    return table.with_columns(changed=pl.col("verdict") == CHANGED)
 
 
 def cut_of(row: Mapping[str, Any], labels: Sequence[str]) -> int:

@@ -10,12 +10,14 @@ import polars as pl
 
 from senseshift.corpus.encoded import Corpus
 from senseshift.options.settings import Settings
+from senseshift.runtime.arrays import Bools
 from senseshift.senses.table import sense_table
 from senseshift.spaces.space import Space
 from senseshift.store.background import Background, labelled
 from senseshift.store.record import Record
 
 FEATURED, FEATURED_PERIODS = 300, 3000
+NEIGHBOR_DOCUMENTS = 8
 QUOTE_COLUMNS = ("before", "form", "after")
 
 
@@ -65,6 +67,17 @@ class Findings:
         assert self.evidence
         return Background.of(self.evidence.scan(), self.evidence.pooled, self.record.periods)
 
+    @cached_property
+    def widespread(self) -> list[Bools]:
+        """For each period's space, the words that are in enough documents to be a neighbour."""
+        found = []
+        for number, space in enumerate(self.spaces, 1):
+            words = pl.DataFrame({"word": space.words}, {"word": pl.String})
+            counts = words.join(self.vocabulary, "word", "left", maintain_order="left")
+            least = min(NEIGHBOR_DOCUMENTS, (self.record.periods[number - 1].documents or 0) // 10)
+            found.append((counts[f"documents_{number}"] >= least).fill_null(True).to_numpy())
+        return found
+
     def uses_of(self, words: Collection[str]) -> pl.DataFrame:
         """The kept uses."""
         assert self.evidence
@@ -91,8 +104,9 @@ def ranked(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def unflagged(table: pl.DataFrame, targets: Sequence[str] = ()) -> pl.DataFrame:
-    """The words that are not folded away. A target never is."""
-    return table.filter((pl.col("flags") == "") | pl.col("word").is_in(list(targets)))
+    """The words that are not folded away. A target never is, nor a change of word class."""
+    real = (pl.col("flags") == "grammar") & pl.col("changed")
+    return table.filter((pl.col("flags") == "") | real | pl.col("word").is_in(list(targets)))
 
 
 def featured_words(table: pl.DataFrame, settings: Settings, periods: int) -> list[str]:

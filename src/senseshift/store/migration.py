@@ -1,7 +1,8 @@
 """Brings a result of format 1 up to the present one, in memory.
 
 It had three layouts. The first stored no senses, flags or citations. The second stored senses,
-but only for the kept uses. The third differs from format 2 only where there are no quotations.
+but only for the kept uses. The third has no sample where there are no quotations. None has the
+column `verdict`.
 """
 
 import io
@@ -10,6 +11,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from senseshift.corpus.citations import CODE
+from senseshift.options.method import CHANGED, STABLE, UNCLEAR, UNTESTED
 from senseshift.senses.clusters import find_senses, typicality
 from senseshift.senses.table import sense_table
 from senseshift.spaces.space import Space
@@ -28,7 +30,8 @@ def from_format_1(
         files[name] = file.getvalue()
 
     if "flags" not in (changes := pl.read_parquet(files["changes"])).columns:
-        keep("changes", changes.with_columns(flags=pl.lit("")))
+        changes = changes.with_columns(flags=pl.lit(""))
+    keep("changes", changes.with_columns(verdict=_verdict(record)))
     keep("vocabulary", pl.read_parquet(files["vocabulary"]).sort("word"))  # or it spells the text
     if pooled is None:
         return files
@@ -50,6 +53,13 @@ def from_format_1(
     places = ("word", "period", "document", "offset", "unit", "sense")
     keep("sample", uses.filter("drawn").select(name for name in places if name in uses.columns))
     return files
+
+
+def _verdict(record: Record) -> pl.Expr:
+    """The marks stay as they were. No other word was shown to be stable, except by SChME."""
+    unmarked = STABLE if record.settings.method.method == "schme" else UNTESTED
+    verdict = pl.when("changed").then(pl.lit(CHANGED)).when("tested").then(pl.lit(UNCLEAR))
+    return verdict.when(pl.col("status") == "scored").then(pl.lit(unmarked))
 
 
 def _source() -> pl.Expr:

@@ -35,16 +35,18 @@ class MeasuredPeriod(Period):
 @dataclass(frozen=True)
 class Verdict:
     rule: str
-    """What `changed` means, in a sentence."""
+    """What the verdicts mean."""
     tested: bool = False
     typical_effect: float | None = None
     bar: float | None = None
-    """The effect that a marked word is shown to exceed."""
+    """The effect that intervals are held against."""
     untested_words: int | None = None
     units: str | None = None
     """What is permuted, in a reader's words."""
     measure: str | None = None
-    """What is tested: `usage` or `senses`."""
+    """The method that was run."""
+    shrunk: bool = False
+    """Whether the effects are by empirical Bayes, and the verdict by their intervals."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,9 @@ class Record:
     verdict: Verdict
     subjects: Subjects | None
     encoder: EncoderFacts | None
+    language: str | None = None
+    choice: str | None = None
+    """Which language and method the run took, and why."""
     landmark_count: int
     settings: Settings
     warnings: Sequence[str]
@@ -117,5 +122,6 @@ class Record:
         values["periods"] = [from_fields(MeasuredPeriod, period) for period in run["periods"]]
         for name, kind in (("subjects", Subjects), ("encoder", EncoderFacts)):
             values[name] = from_fields(kind, run[name]) if name in run else None
+        values.setdefault("measure", "schme" if run["settings"]["method"] == "schme" else None)
         values["verdict"] = from_fields(Verdict, values)
         return from_fields(cls, values | {"settings": Settings.from_record(run["settings"])})

@@ -5,25 +5,41 @@ same passages, which an encoder then reads once, and no word's uses depend on th
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
+from senseshift.corpus.cues import has_capital, letter_cases
 from senseshift.corpus.encoded import Corpus, Part
 from senseshift.corpus.passages import passage_starts
 from senseshift.corpus.positions import in_slices, random_keys, sentences_of
-from senseshift.runtime.arrays import Ints
+from senseshift.runtime.arrays import Bools, Ints
 from senseshift.runtime.checkpoints import Arrays, Checkpoint, Runtime, save_arrays
-from senseshift.runtime.compiled import kernel
+from senseshift.runtime.compiled import bare_kernel
 from senseshift.runtime.resources import mapped_zeros
 from senseshift.runtime.workers import Advance, ignore
 from senseshift.uses.table import Uses
 from senseshift.uses.units import Units
 
 SENSE_USES, FEWEST_IN_PERIOD = 200, 15
+AUTHOR_USES, AUTHOR_SHARE = 5, 0.05
+"""An author gives a word so many uses at most, or this share of a larger sample."""
 SLICE_TOKENS, PASSES = 1 << 23, 3
+
+
+@dataclass(frozen=True)
+class Sampling:
+    units: Units
+    seed: int
+    by_author: bool = False
+    plain_only: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    """The words of the corpus whose uses with a capital are left out, as names."""
+
+    def most_from_a_unit(self, size: int) -> int:
+        return max(AUTHOR_USES, int(AUTHOR_SHARE * size)) if self.by_author else size
 
 
 def size_for_senses(period_count: int) -> int:
@@ -34,9 +50,8 @@ def size_for_senses(period_count: int) -> int:
 def sample_uses(
     parts: Sequence[Part],
     words: Sequence[str],
-    units: Units,
+    sampling: Sampling,
     size: int,
-    seed: int,
     runtime: Runtime,
 ) -> Uses:
     """About `size` uses of each word in each period.
@@ -44,33 +59,21 @@ def sample_uses(
     A word takes at most so many uses from one unit, in whichever period. So a unit looks the same
     on either side, which a permutation test relies on.
     """
-    corpus, workers = parts[0].corpus, runtime.workers
+    corpus, workers, units, seed = parts[0].corpus, runtime.workers, sampling.units, sampling.seed
     word_ids = np.array([corpus.index[word] for word in words], np.int64)
     order = runtime.checkpoint("uses", corpus.digest, seed, *units)
-    if not (stored := order.then("uses", word_ids, size)).done:
+    stored = order.then("uses", word_ids, size, sampling.by_author, sampling.plain_only)
+    if not stored.done:
         advance = workers.stage("Choosing uses", PASSES * int(np.diff(units.spans[:, :2]).sum()))
-        steps = (
-            partial(order.keep, partial(_in_random_order, corpus, units, seed)),
-            partial(
-                stored.fill,
-                partial(
-                    _write,
-                    corpus,
-                    order,
-                    word_ids,
-                    units,
-                    size,
-                    ignore if workers.remote else advance,
-                ),
-            ),
-        )
-        for step in steps:
-            next(workers.run([step]))
+        during = ignore if workers.remote else advance
+        write = partial(_write, corpus, order, word_ids, sampling, size, during)
+        next(workers.run([partial(order.keep, partial(_in_random_order, corpus, units, seed))]))
+        next(workers.run([partial(stored.fill, write)]))
     return Uses(stored, corpus, len(parts))
 
 
 def _in_random_order(corpus: Corpus, units: Units, seed: int) -> Arrays:
-    """Rows of (first token, end, unit) for the passages, with each unit's together.
+    """Rows of (first token, end, unit, first byte of the sentence), with each unit's together.
 
     The order goes by places in the text. So a run with other periods chooses much the same uses.
     """
@@ -79,38 +82,41 @@ def _in_random_order(corpus: Corpus, units: Units, seed: int) -> Arrays:
     holders = np.searchsorted(spans[:, 0], cuts[:-1], side="right") - 1
     inside = (holders >= 0) & (cuts[:-1] < spans[holders, 1])
     firsts, ends, numbers = cuts[:-1][inside], cuts[1:][inside], spans[holders[inside], 2]
-    places = corpus.text_starts[sentences_of(corpus.sentence_starts, firsts)]
-    places += corpus.token_spans[firsts, 0]
+    opens = corpus.text_starts[sentences_of(corpus.sentence_starts, firsts)]
+    places = opens + corpus.token_spans[firsts, 0]
     unit_places = places[np.unique(numbers, return_index=True)[1]]
     keys = random_keys(places, seed), numbers, random_keys(unit_places, seed + 1)[numbers]
-    return {"passages": np.column_stack([firsts, ends, numbers])[np.lexsort(keys)]}
+    return {"passages": np.column_stack([firsts, ends, numbers, opens])[np.lexsort(keys)]}
 
 
 def _write(
     corpus: Corpus,
     order: Checkpoint,
     word_ids: Ints,
-    units: Units,
+    sampling: Sampling,
     size: int,
     advance: Advance,
     folder: Path,
 ) -> None:
+    units = sampling.units
     count, periods = len(word_ids), int(units.periods.max()) + 1
     numbers = np.full(len(corpus.words), -1, np.int32)
     numbers[word_ids] = np.arange(count)
+    words = corpus.tokens, numbers, np.isin(word_ids, sampling.plain_only)
+    written = corpus.text, corpus.token_spans, letter_cases()
 
     def scan(caps: Ints, most: int, *table: Ints) -> Ints:
         taken, room = np.zeros((count, periods), np.int64), np.full((count, 2), -1)
         for spans in in_slices(order["passages"], SLICE_TOKENS):
-            _take(corpus.tokens, spans, units.periods, numbers, caps, most, taken, room, *table)
+            _take(*words, *written, spans, units.periods, caps, most, taken, room, *table)
             advance(int((spans[:, 1] - spans[:, 0]).sum()))
         return taken
 
-    # A unit may give as many uses as would fill the sample twice over in the word's median period.
+    # A unit may give as many uses as would fill the sample in the word's median period.
     only_count = np.zeros((3, 0), np.int64)
     holders = np.sort(scan(np.ones(count, np.int64), len(corpus.tokens), *only_count), axis=1)
     usual = holders[np.arange(count), periods - 1 - np.count_nonzero(holders, axis=1) // 2]
-    caps = np.minimum(-(-2 * size // np.maximum(usual, 1)), size)
+    caps = np.minimum(-(-size // np.maximum(usual, 1)), sampling.most_from_a_unit(size))
     starts = np.append(0, np.cumsum(scan(caps, size, *only_count).sum(axis=1)))
     positions, unit_numbers = (
         mapped_zeros(folder / f"{name}.npy", np.int64, (int(starts[-1]),))
@@ -123,12 +129,16 @@ def _write(
     save_arrays(folder, {"word_ids": word_ids, "starts": starts, **units._asdict()})
 
 
-@kernel
+@bare_kernel
 def _take(
     tokens: Ints,
+    numbers: Ints,
+    plain_only: Bools,
+    text: Ints,
+    token_spans: Ints,
+    cases: Ints,
     spans: Ints,
     periods: Ints,
-    numbers: Ints,
     caps: Ints,
     most: int,
     taken: Ints,
@@ -143,6 +153,9 @@ def _take(
         for position in range(spans[span, 0], spans[span, 1]):
             word = numbers[tokens[position]]
             if word < 0:
+                continue
+            opens = spans[span, 3]
+            if plain_only[word] and has_capital(text[opens + token_spans[position, 0] :], cases):
                 continue
             if room[word, 0] != unit:
                 room[word, 0], room[word, 1] = unit, caps[word] * (taken[word, period] < most)

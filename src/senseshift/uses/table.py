@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, partial
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from senseshift.corpus.encoded import Corpus
 from senseshift.runtime.arrays import Bools, Floats, Ints
 from senseshift.runtime.checkpoints import Arrays, Checkpoint, Joined, Step, run_steps
 from senseshift.runtime.workers import Workers
-from senseshift.stats.effects import CONTEXTS, Scale
 from senseshift.stats.samples import Sample, by_unit
 from senseshift.uses.units import Units
 
@@ -75,6 +74,10 @@ class Uses(Stored):
     def periods(self, rows: Ints) -> Ints:
         return np.asarray(self.units.periods[self.unit_numbers[rows]])
 
+    def blocks(self, words: Ints, block_uses: int = SMALL_BLOCK) -> list[Ints]:
+        costs = np.maximum(self.sizes[words], block_uses // BLOCK_WORDS)
+        return np.split(words, np.flatnonzero(np.diff(np.cumsum(costs) // block_uses)) + 1)
+
     def run(
         self,
         stage: str,
@@ -82,16 +85,15 @@ class Uses(Stored):
         words: Ints,
         workers: Workers,
         *shared: object,
-        each: Sequence[Ints | Bools] = (),
+        each: Sequence[Ints | Bools | Floats] = (),
         block_uses: int = SMALL_BLOCK,
     ) -> Joined:
         """Call `work(uses, block, *shared, *each, advance)` for blocks of words, as kept steps.
 
         The arrays in `each` have a value for every sampled word, and `work` gets its block's.
         """
-        costs = np.maximum(self.sizes[words], block_uses // BLOCK_WORDS)
         steps = []
-        for block in np.split(words, np.flatnonzero(np.diff(np.cumsum(costs) // block_uses)) + 1):
+        for block in self.blocks(words, block_uses):
             inputs = block, *shared, *(values[block] for values in each)
             keys = (x.stored if isinstance(x, Stored) else x for x in inputs)
             checkpoint = self.stored.then(work.__name__.strip("_"), *keys)
@@ -101,24 +103,17 @@ class Uses(Stored):
 
 @dataclass(frozen=True)
 class Vectors(Stored, ABC):
-    """An encoder's vectors, those of the contexts, or senses. The statistics take any of them."""
-
-    scale: ClassVar[Scale] = CONTEXTS
+    """From an encoder or from contexts. The statistics take any kind."""
 
     @abstractmethod
-    def read(self, uses: Uses, rows: Ints) -> Floats:
-        """Zeros for a use of which nothing is known."""
+    def by_word(self, uses: Uses, words: Ints) -> Iterator[tuple[Ints, Floats]]:
+        """Each word's rows, and their vectors. Zeros for a use of which nothing is known."""
 
     def forms(self, rows: Ints) -> Ints:
         """A number for each use's written form, if that can leave a mark on its vector."""
         return np.zeros_like(rows)
 
-    def by_word(self, uses: Uses, words: Ints) -> Iterator[tuple[Ints, Floats]]:
-        """Each word's rows, and their vectors."""
-        rows, ends = uses.rows(words), np.cumsum(uses.sizes[words])[:-1]
-        return zip(np.split(rows, ends), np.split(self.read(uses, rows), ends), strict=True)
-
-    def sample(self, uses: Uses, word: int) -> Sample:
-        """The word's mean vector in each unit."""
-        rows = np.arange(*uses.starts[word : word + 2])
-        return by_unit(self.read(uses, rows), uses.unit_numbers[rows], *uses.units[1:])
+    def samples(self, uses: Uses, words: Ints) -> Iterator[Sample]:
+        """Each word's mean vector in each unit."""
+        for rows, vectors in self.by_word(uses, words):
+            yield by_unit(vectors, uses.unit_numbers[rows], *uses.units[1:])

@@ -7,17 +7,21 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from senseshift.corpus.encoded import Part
+from senseshift.corpus.encoded import Part, pool
+from senseshift.corpus.order import is_shuffled
 from senseshift.corpus.periods import column
 from senseshift.options.method import Measuring
 from senseshift.runtime.arrays import Ints
 from senseshift.runtime.errors import InputError, listing, note
 from senseshift.stats.samples import FEWEST_UNITS, runs
+from senseshift.uses.authors import FEW_OWNERS, author_column, enough_owners, owners_of
 
 FEW_PERMUTATIONS, MUCH = 1000, 0.25
-FEW_OWNERS = 15
-"""Fewer authors allow too few swaps of their periods for a whole vocabulary to be tested."""
 BLOCKS, SHORTEST_BLOCK, LONGEST_BLOCK = 100, 20, 20_000
+SHUFFLED = (
+    " The sentences seem to be shuffled, so blocks are not independent: no p-values are given, "
+    "and the intervals are widened."
+)
 
 
 class Units(NamedTuple):
@@ -36,30 +40,55 @@ class Units(NamedTuple):
         )
 
 
-def make_units(parts: Sequence[Part], options: Measuring) -> tuple[Units, str]:
-    """The units of the test, and what a reader would call them."""
-    unit = options.unit
+class Basis(NamedTuple):
+    """What the units are."""
+
+    name: str  # in a reader's words
+    column: str | None = None  # that of the authors, say, if they are the units
+    scope: str = ""  # what a verdict speaks of, if that is less than the language
+    shuffled: bool = False  # blocks of shuffled sentences share their texts, and so are alike
+
+
+def make_units(parts: Sequence[Part], options: Measuring) -> tuple[Units, Basis]:
+    unit, scope = (options.unit_column, "") if options.unit else _default_unit(parts)
     undivided = [] if unit else _undivided(parts)
-    if undivided:
-        note(
-            f"Too few documents to permute in {listing(part.label for part in undivided)}, so "
-            f"blocks of about {_block_size(parts):,} adjacent tokens stand in for them. If the "
-            "sentences were shuffled, the p-values are too small."
-        )
-    units, name = _units(parts, undivided, unit, options.stratify), "documents"
+    units = _units(parts, undivided, unit, options.stratify, by_default=not options.unit)
+    basis = Basis("documents", unit, scope)
     if unit:
         single = runs(units.owners, units.periods)[-1] + 1 < len(units.owners)
-        name = f"documents within each {unit}" if single else f"documents of each {unit}"
+        basis = basis._replace(name=f"documents {'within' if single else 'of'} each {unit}")
     elif undivided:
-        name = "blocks of text"
-    _note_too_few(parts, np.bincount(units.periods, minlength=len(parts)), name)
-    _note_largest(parts, units, options)
-    return units, name
+        shuffled = any(map(is_shuffled, undivided))
+        basis = Basis("blocks of text", None, scope or "these texts", shuffled)
+        caution = SHUFFLED if shuffled else ""
+        note(
+            f"Too few documents to permute in {listing(part.label for part in undivided)}, so "
+            f"blocks of about {_block_size(parts):,} adjacent tokens stand in for them.{caution}"
+        )
+    _note_too_few(parts, np.bincount(units.periods, minlength=len(parts)), basis.name)
+    _note_largest(parts, units, unit, options.no_quotes)
+    return units, basis
 
 
-def plain_units(parts: Sequence[Part], unit: str | None = None) -> Units:
-    """Without strata, so that they cover all the text."""
-    return _units(parts, [] if unit else _undivided(parts), unit, None)
+def plain_units(
+    parts: Sequence[Part], unit: str | None = None, stratify: str | None = None
+) -> Units:
+    """Without strata, they cover all the text."""
+    return _units(parts, [] if unit else _undivided(parts), unit, stratify)
+
+
+def _default_unit(parts: Sequence[Part]) -> tuple[str | None, str]:
+    """The column of authors if they are enough; and if not, what a verdict then speaks of."""
+    if not (unit := author_column(parts[0].corpus)) or enough_owners(parts, unit):
+        return unit, ""
+    count = owners_of(parts[0].corpus, unit).gather(pool(parts).documents).drop_nulls().n_unique()
+    if not count:
+        return None, ""
+    note(
+        f"The column {unit!r} names too few authors for a test, so single documents are tested. "
+        "A marked word may be one author's habit."
+    )
+    return None, f"these {count} authors" if count > 1 else "this author"
 
 
 def _note_too_few(parts: Sequence[Part], sizes: Ints, name: str) -> None:
@@ -81,7 +110,7 @@ def _note_too_few(parts: Sequence[Part], sizes: Ints, name: str) -> None:
         )
 
 
-def _note_largest(parts: Sequence[Part], units: Units, options: Measuring) -> None:
+def _note_largest(parts: Sequence[Part], units: Units, unit: str | None, no_quotes: bool) -> None:
     corpus, (starts, ends, numbers) = parts[0].corpus, units.spans.T
     spans = {"period": units.periods[numbers], "owner": units.owners[numbers], "start": starts}
     owners = pl.DataFrame(spans | {"size": ends - starts}).group_by("period", "owner")
@@ -94,12 +123,11 @@ def _note_largest(parts: Sequence[Part], units: Units, options: Measuring) -> No
     for period, _, start, size in largest.sort("period").rows():
         if (share := size / parts[period].token_count) > MUCH:
             document = int(corpus.documents_at(start))
-            named = options.unit and not options.no_quotes
-            name = named and column(corpus, str(options.unit), "--unit")[document]
+            name = unit and not no_quotes and column(corpus, unit, "--unit")[document]
             found.append(f"{share:.0%} of {parts[period].label} ({name or corpus.names[document]})")
     if found:
         note(
-            f"One {options.unit or 'document'} holds much of a {parts[0].noun}: "
+            f"One {unit or 'document'} holds much of a {parts[0].noun}: "
             f"{'; '.join(found[:5])}"
             f"{'; …' * (len(found) > 5)}. Its habits weigh on the vectors and the ranking. Check "
             "a word's sources, or leave it out with --where."
@@ -119,8 +147,13 @@ def _block_size(parts: Sequence[Part]) -> int:
 
 
 def _units(
-    parts: Sequence[Part], undivided: list[Part], unit: str | None, stratify: str | None
+    parts: Sequence[Part],
+    undivided: list[Part],
+    unit: str | None,
+    stratify: str | None,
+    by_default: bool = False,
 ) -> Units:
+    """An author who was not asked for as the unit counts once in each stratum: no text is lost."""
     spans = pl.concat(
         _spans(part, _block_size(parts) if part in undivided else None).with_columns(period=number)
         for number, part in enumerate(parts)
@@ -129,13 +162,19 @@ def _units(
     def labels(name: str | None, option: str) -> pl.Series:
         if name is None:
             return pl.Series([None] * len(spans), dtype=pl.String)
-        values = column(parts[0].corpus, name, option).gather(spans["document"])
+        corpus = parts[0].corpus
+        values = owners_of(corpus, name) if option == "--unit" else column(corpus, name, option)
+        values = values.gather(spans["document"])
         if missing := spans["document"].filter(values.is_null()).n_unique():
             outcome = "each is a unit of its own" if option == "--unit" else "they form one stratum"
             note(f"{missing:,} documents have no {name!r}, so {outcome}.")
         return values.str.to_lowercase()
 
     spans = spans.with_columns(name=labels(unit, "--unit"), stratum=labels(stratify, "--stratify"))
+    if by_default and stratify:
+        spans = spans.with_columns(
+            pl.format("{}\n{}", "name", pl.col("stratum").fill_null("")).alias("name")
+        )
     own = pl.when(pl.col("name").is_null()).then("start")
     spans = spans.with_columns(owner=pl.struct("name", own).rank("dense"))
     owners, spanning = spans["owner"].n_unique(), pl.col("period").n_unique().over("owner") > 1

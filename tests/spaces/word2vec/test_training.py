@@ -8,7 +8,7 @@ from senseshift.spaces.word2vec.trainer import LONGEST_PIECE, cut_pieces
 
 
 def train(**options):
-    return senseshift.train(toy.old_texts(), **toy.SMALL | options)
+    return senseshift.train(toy.old_texts(), **toy.TRAINING | options)
 
 
 @pytest.mark.parametrize("options", [{}, {"model": "cbow"}, {"lock_free": True, "threads": 2}])

@@ -15,7 +15,7 @@ from senseshift.runtime.arrays import Floats, Ints
 from senseshift.senses.classifier import learn, spread
 from senseshift.senses.table import sense_sample
 from senseshift.stats.corrected_shares import Interval, Tagged
-from senseshift.stats.shares import SHARES, period_shares
+from senseshift.stats.shares import effects, moments, period_shares
 from senseshift.store.columns import cut_of
 from senseshift.store.findings import Findings
 
@@ -169,7 +169,7 @@ def _from_names(findings: Findings, word: str, proposed: Sequence[str], cut: int
     ]
     effect = None
     if 0 < later.mean() < 1:
-        size = SHARES.effects(SHARES.moments(sample, later))
+        size = effects(moments(sample, later))
         effect = float(size.effect), float(size.low), float(size.high)
     return Figures(names[: len(shares)], shares, counted, effect, noise, {})
 

@@ -60,7 +60,7 @@ class WholeText:
         ]
         with collect_notes() as notes:
             notes += record.warnings  # the run gave them
-            return plain_units(parts, record.settings.method.unit)
+            return plain_units(parts, record.settings.method.unit_column)
 
     @cached_property
     def alphabet(self) -> Ints:

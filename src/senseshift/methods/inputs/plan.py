@@ -27,10 +27,23 @@ class Plan:
     voters: list[str]
     own_signals: Mapping[str, Signal]
 
-    def settled(self, training: Training, **chosen: Any) -> Settings:
-        """The settings as a run records them, with the method's options that it has `chosen`."""
-        chosen |= {"targets": self.targets, "landmarks": self.landmarks}
-        method = replace(self.settings.method, threshold=self.threshold, **chosen)
+    def settled(
+        self,
+        training: Training,
+        signals: list[str],
+        seeds: int | None = None,
+        unit: str | None = None,
+    ) -> Settings:
+        """The settings as a run records them, with what the method has chosen."""
+        method = replace(
+            self.settings.method,
+            threshold=self.threshold,
+            targets=self.targets,
+            landmarks=self.landmarks,
+            signals=signals,
+            seeds=seeds,
+            unit=unit or self.settings.method.unit,
+        )
         return replace(self.settings, training=training, method=method)
 
 
@@ -40,11 +53,12 @@ def make_plan(settings: Settings, built_in: Collection[str], **defaults: Any) ->
     assert options.threshold is not None and options.signals is not None
     if options.only_targets and options.targets is None:
         raise InputError("--only-targets needs the words, as in --targets words.txt.")
-    if settings.encoder.encoder and options.method in ("usage", "schme"):
-        raise InputError(
-            f"--method {options.method} has no use for an encoder. Leave out one of the two."
-        )
-    settings.encoder.refuse_unused()
+    if options.method in ("usage", "schme"):
+        if settings.encoder.encoder:
+            raise InputError(
+                f"--method {options.method} has no use for an encoder. Leave out one of the two."
+            )
+        settings.encoder.refuse_unused()
     settings.training.note_unused()
     targets = [] if options.targets is None else read_words(options.targets, reading)
     landmarks = _landmarks(options.landmarks, reading)

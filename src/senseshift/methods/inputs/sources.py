@@ -43,7 +43,12 @@ def open_inputs(sources: Sequence[Any], settings: Settings) -> Inputs:
     options, training, encoding = settings.method, settings.training, settings.reading.encoding
     if settings.reading.phrases is not None:
         raise InputError("--phrases joins words in a corpus, and these are vectors.")
-    if options.unit or options.stratify or settings.encoder.encoder or options.method == "senses":
+    if (
+        options.unit_column
+        or options.stratify
+        or settings.encoder.encoder
+        or options.method == "senses"
+    ):
         raise InputError(
             "--unit, --stratify, --encoder and --method senses need the corpora, not their vectors."
         )

@@ -50,13 +50,6 @@ def vote_at_cuts(
     return Voted(values, votes, soft_vote(votes.values()))
 
 
-def vote_rule(bar: float) -> str:
-    return (
-        f"A word is marked as changed if its mean vote is above {bar:.3g}. This verdict is "
-        "untested: it marks the top of the ranking even if nothing has changed."
-    )
-
-
 def measure_signals(signals: Mapping[str, Signal], pair: Aligned) -> dict[str, Floats]:
     values = {name: np.asarray(signal(pair), float) for name, signal in signals.items()}
     for name, column in values.items():

@@ -1,7 +1,7 @@
 """The scan of usage: vectors trained on the corpus itself, and a test of each word's contexts."""
 
 from dataclasses import dataclass
-from itertools import compress
+from functools import cached_property
 
 import numpy as np
 
@@ -9,39 +9,24 @@ from senseshift.embed.contexts import ContextVectors, context_vectors
 from senseshift.methods.inputs.periods import Periods
 from senseshift.methods.inputs.plan import Plan
 from senseshift.methods.spaces.aligned import align_all
-from senseshift.methods.spaces.models import seeds_for, sized, train_periods
-from senseshift.methods.spaces.pair import count_landmarks
+from senseshift.methods.spaces.models import train_periods
+from senseshift.methods.steps.design import Design
 from senseshift.methods.steps.doubts import note_doubts
-from senseshift.methods.steps.roles import Roles, assign_roles
 from senseshift.methods.steps.tests import Tests, run_tests
-from senseshift.options.training import Training
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.checkpoints import Arrays, Runtime
 from senseshift.runtime.workers import Advance, Workers
-from senseshift.spaces.alignment import check_landmark_count
 from senseshift.spaces.space import Space
 from senseshift.stats.drift import drift_steps, drift_sums, drift_vectors
+from senseshift.stats.effects import effects, noise_level
 from senseshift.uses.sampler import sample_uses
 from senseshift.uses.table import LARGE_BLOCK, Uses
-from senseshift.uses.units import Units, make_units
 
 TESTED_USES, DRIFT_WORDS = 2000, 2000
 
 
 @dataclass(frozen=True)
-class Design:
-    """What is settled, and checked, before any long work."""
-
-    training: Training
-    seeds: int
-    units: Units
-    unit_name: str
-    roles: Roles
-
-
-@dataclass(frozen=True)
 class Scan:
-    uses: Uses
     contexts: ContextVectors
     tests: Tests
     aligned: list[Space]
@@ -50,28 +35,26 @@ class Scan:
     drift: list[float | None]
     epochs: list[int | None]
 
+    @cached_property
+    def excess(self) -> Floats:
+        """The signal `usage`."""
+        return effects(self.tests.floored(self.tests.moments)).excess
 
-def design_of(periods: Periods, plan: Plan) -> Design:
-    parts, options = periods.parts, plan.settings.method
-    training = sized(plan.settings.training, parts)
-    units, unit_name = make_units(parts, options)
-    roles = assign_roles(parts, training.min_count or 1, plan.targets, options.only_targets)
-    regular = list(compress(roles.words, roles.regular))
-    check_landmark_count(count_landmarks(plan.landmarks, regular), training.dim or 1)
-    seeds = options.seeds or seeds_for(training, sum(part.token_count for part in parts))
-    return Design(training, seeds, units, unit_name, roles)
+    @property
+    def noise(self) -> Floats:
+        return noise_level(self.tests.floored(self.tests.moments), self.tests.deviation)
 
 
 def scan_usage(periods: Periods, design: Design, plan: Plan, runtime: Runtime) -> Scan:
     parts, training, roles, workers = periods.parts, design.training, design.roles, runtime.workers
     *spaces, pooled = train_periods(parts, training, plan.settings.reading, design.seeds, runtime)
-    uses = sample_uses(parts, roles.words, design.units, TESTED_USES, training.seed, runtime)
+    uses = sample_uses(parts, roles.words, design.sampling, TESTED_USES, runtime)
     contexts = context_vectors(parts, pooled, training.window, runtime)
     drift = measure_drift(uses, contexts, np.flatnonzero(roles.regular), workers)
     tests = run_tests(uses, contexts, roles, drift, training.seed, workers)
     note_doubts(parts, uses.word_ids[roles.regular], steps := drift_steps(drift))
     epochs = [space.record["settings"]["epochs"] for space in spaces]
-    return Scan(uses, contexts, tests, *align_all(spaces, plan.landmarks), pooled, steps, epochs)
+    return Scan(contexts, tests, *align_all(spaces, plan.landmarks), pooled, steps, epochs)
 
 
 def measure_drift(uses: Uses, contexts: ContextVectors, words: Ints, workers: Workers) -> Floats:
@@ -83,9 +66,9 @@ def measure_drift(uses: Uses, contexts: ContextVectors, words: Ints, workers: Wo
 
 def _drift(uses: Uses, block: Ints, contexts: ContextVectors, advance: Advance) -> Arrays:
     sums = np.zeros((1, uses.period_count, 2 * contexts.matrix.shape[1] + 2))
-    for word in block:
+    for sample in contexts.samples(uses, block):
         # A new mix of strata is no drift: taking it out would set the periods apart within each.
-        for stratum in contexts.sample(uses, word).by_stratum():
+        for stratum in sample.by_stratum():
             sums += drift_sums(*stratum.period_means(uses.period_count))
         advance(1)
     return {"sums": sums}

@@ -1,29 +1,16 @@
-"""How far a word's uses moved, whether or not they fall into senses."""
-
-from typing import NamedTuple
+"""How far apart a word's earlier and later uses lie, by the distances that the field uses."""
 
 import numpy as np
 
 from senseshift.corpus.positions import random_keys
-from senseshift.methods.steps.tests import LEAST_DRAWS, word_seed
 from senseshift.runtime.arrays import Floats, Ints
 from senseshift.runtime.checkpoints import Arrays
 from senseshift.runtime.workers import Advance, Workers
 from senseshift.senses.calibration import Calibration
 from senseshift.stats.distances import matched, pairwise
-from senseshift.stats.permutation import permute
-from senseshift.stats.samples import FEWEST_UNITS, by_unit
-from senseshift.stats.significance import p_values
 from senseshift.uses.table import Uses, Vectors
 
-
-class Moves(NamedTuple):
-    """A value for every sampled word, or NaN. A timeline is cut where the mean use moved most."""
-
-    matched: Floats
-    pairwise: Floats
-    z: Floats  # of the distance between the mean uses, under permutation
-    p: Floats
+DISTANCES = {"encoder_matched": matched, "encoder_pairwise": pairwise}
 
 
 def measure_moves(
@@ -31,13 +18,16 @@ def measure_moves(
     vectors: Vectors,
     calibration: Calibration,
     words: Ints,
+    cuts: Ints,
     seed: int,
     workers: Workers,
-) -> Moves:
-    found = uses.run("Comparing uses", _moves, words, workers, vectors, calibration, seed)
-    values = np.full((len(uses.word_ids), len(Moves._fields)), np.nan)
+) -> dict[str, Floats]:
+    """A value for every sampled word, or NaN."""
+    shared = vectors, calibration, seed
+    found = uses.run("Comparing uses", _moves, words, workers, *shared, each=(cuts,))
+    values = np.full((len(uses.word_ids), len(DISTANCES)), np.nan)
     values[words] = found("values")
-    return Moves(*values.T)
+    return dict(zip(DISTANCES, values.T, strict=True))
 
 
 def _moves(
@@ -46,19 +36,15 @@ def _moves(
     vectors: Vectors,
     calibration: Calibration,
     seed: int,
+    cuts: Ints,
     advance: Advance,
 ) -> Arrays:
-    values = np.full((len(block), len(Moves._fields)), np.nan)
+    values = np.full((len(block), len(DISTANCES)), np.nan)
     for number, (rows, raw) in enumerate(vectors.by_word(uses, block)):
-        own, word = calibration.normalised(raw), block[number]
-        sample = by_unit(own, uses.unit_numbers[rows], *uses.units[1:]).exchangeable()
-        if len(cuts := sample.cuts(FEWEST_UNITS)) or len(cuts := sample.cuts(1)):
-            test = permute(sample, cuts, word_seed(uses, word, seed, 0), LEAST_DRAWS, 0, 0)
-            order = np.argsort(random_keys(uses.positions[rows], seed), kind="stable")
-            order = order[own[order].any(axis=1)]
-            later = uses.periods(rows[order]) >= test.cut
-            sides = own[order[~later]], own[order[later]]
-            p = p_values(np.asarray(test.draws), np.asarray(test.exceeding))
-            values[number] = matched(*sides), pairwise(*sides), test.z, p
+        order = np.argsort(random_keys(uses.positions[rows], seed), kind="stable")
+        order = order[raw[order].any(axis=1)]
+        own, later = calibration.normalised(raw[order]), uses.periods(rows[order]) >= cuts[number]
+        if later.any() and not later.all():
+            values[number] = [distance(own[~later], own[later]) for distance in DISTANCES.values()]
         advance(1)
     return {"values": values}

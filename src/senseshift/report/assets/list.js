@@ -3,8 +3,10 @@ const PAGE = 50;
 let data, folded, uses, fields;
 
 const isScored = (row) => data.status[row] === "scored";
-const isMarked = (row) => data.columns.changed?.[row] === true;
-const isFolded = (row) => !!data.flags[row] && !data.targets.has(data.words[row]);
+const isMarked = (row) => data.columns.verdict?.[row] === "changed";
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+const isFolded = (row) =>
+  !!data.flags[row] && !data.targets.has(data.words[row]) && !(data.flags[row] === "grammar" && isMarked(row));
 const linkTo = (word) => "#word=" + encodeURIComponent(word);
 
 function rowOf(typed) {
@@ -14,15 +16,13 @@ function rowOf(typed) {
 
 function verdictOf(row) {
   if (!isScored(row)) return data.statuses[data.status[row]][0];
-  if (data.tested && !data.columns.tested[row]) return "untested";
-  if (!isMarked(row)) return data.tested ? "no" : "–";
   const period = data.columns.change_period?.[row] ?? null;
-  return period === null ? "yes" : data.periods[period].split("–")[0];
+  return period === null ? data.verdicts[data.columns.verdict[row]] : data.periods[period].split("–")[0];
 }
 
 function startList() {
   const { columns } = data;
-  const order = (row) => (isMarked(row) ? 2 + (columns.change_period?.[row] ?? 0) : +!!columns.tested?.[row]);
+  const order = (row) => ["untested", "stable", "unclear", "changed"].indexOf(columns.verdict[row]) + (columns.change_period?.[row] ?? 0);
   folded = data.words.map(fold);
   data.targets = new Set(data.targets);
   uses = data.words.map((_, row) =>
@@ -32,7 +32,7 @@ function startList() {
     { name: "rank", title: "Rank", show: whole },
     { name: "word", title: "Word", values: data.words },
     { name: "score", title: "Score", show: (value) => value.toFixed(3), descending: true },
-    { name: "changed", title: data.tested ? "Changed" : "Marked", values: columns.rank?.map((_, row) => order(row)), descending: true },
+    { name: "changed", title: "Verdict", values: columns.rank?.map((_, row) => order(row)), descending: true },
     { name: "effect", title: "Effect", show: (value) => value.toFixed(2), descending: true },
     { name: "q_value", title: "q", show: String },
     { name: "uses", title: "Uses", show: whole, values: uses, descending: true },
@@ -57,11 +57,13 @@ function startList() {
 }
 
 function filters() {
-  const marked = data.tested ? "Changed" : "Marked";
+  const marked = data.tested ? capitalised(data.verdicts.changed) : "Marked";
   const all = {
     "": { title: "Scored words", keeps: isScored },
     changed: { title: marked, keeps: isMarked },
   };
+  for (const verdict of data.tested ? ["unclear", "stable"] : [])
+    all[verdict] = { title: capitalised(data.verdicts[verdict]), keeps: (row) => data.columns.verdict[row] === verdict };
   if (data.targets.size) all.targets = { title: "Your targets", keeps: (row) => data.targets.has(data.words[row]) };
   if (data.flags.some(Boolean)) all.flagged = { title: "Flagged", keeps: (row) => isScored(row) && isFolded(row) };
   for (const period of [...new Set(data.columns.change_period)].filter((p) => p !== null).sort((a, b) => a - b)) {
@@ -70,7 +72,7 @@ function filters() {
   }
   for (const status of new Set(data.status)) {
     const name = data.statuses[status]?.[0];
-    if (name) all[status] = { title: name[0].toUpperCase() + name.slice(1), keeps: (row) => data.status[row] === status };
+    if (name) all[status] = { title: capitalised(name), keeps: (row) => data.status[row] === status };
   }
   if (data.live || data.labelled.length)
     all.labelled = { title: "With your senses", keeps: (row) => data.labelled.includes(data.words[row]) };

@@ -37,8 +37,15 @@ function briefPanel(word) {
   const facts = figures.map(({ title, show, values }) => `${title} ${show(values[row])}`).join(" · ");
   const period = data.periods[data.columns.change_period?.[row]];
   const when = period ? ` in ${period}` : "";
-  const verdict = (isMarked(row) ? "Changed" + when : "Not marked as changed") + (data.columns.tested?.[row] ? "" : " (untested)");
-  const text = isScored(row) ? `${verdict}. ${facts}` : data.statuses[data.status[row]][1];
+  const [verdict, low, high] = ["verdict", "effect_low", "effect_high"].map((name) => data.columns[name]?.[row]);
+  const basis =
+    low != null ? `: the effect's 95% interval is ${low.toFixed(2)} to ${high.toFixed(2)}` + (data.bar == null ? "" : `, against a bar of ${+data.bar.toPrecision(3)}`)
+    : verdict === "untested" ? "" : " (untested)";
+  const moved = verdict === "unclear" && high < data.bar && data.columns.context_percentile?.[row];
+  const disputed = moved ? `, but its contexts moved more than those of ${moved}% of words` : "";
+  const text = isScored(row)
+    ? `${capitalised(data.verdicts[verdict])}${when}${basis}${disputed}. ${facts}`
+    : data.statuses[data.status[row]][1];
   add(panel, "p", { class: isMarked(row) ? "verdict changed" : "verdict" }, text);
   const reasons = (data.flags[row] || null)?.split(",").map((flag) => `${flag.replace("_", " ")} (${data.reasons[flag]})`);
   if (reasons) add(panel, "p", { class: "caution" }, `Flagged: ${reasons.join("; ")}.`);

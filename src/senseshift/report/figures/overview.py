@@ -7,6 +7,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
+from senseshift.options.method import CHANGED
 from senseshift.report.figures.style import (
     COLORS,
     STYLE,
@@ -15,6 +16,7 @@ from senseshift.report.figures.style import (
     plain_powers,
     printable,
 )
+from senseshift.report.verdicts import titles
 from senseshift.report.word_list import plotted_signal
 from senseshift.store.columns import ALL_USES
 from senseshift.store.findings import Findings, ranked, unflagged
@@ -33,7 +35,9 @@ def overview(findings: Findings) -> Drawn:
         plain_powers(axes)
         axes.set_title(printable(run.settings.naming.title or ""), wrap=True)
         others, marked = (table.filter(changed=is_marked) for is_marked in (False, True))
-        verdict = "Changed" if run.verdict.tested else "Marked, untested"
+        verdict = titles(run.verdict.measure)[CHANGED].capitalize() + ", untested" * (
+            not run.verdict.tested
+        )
         axes.plot(others[across], others[signal], ".", color="0.7", ms=1.5, label="Other words")
         axes.plot(
             marked[across],

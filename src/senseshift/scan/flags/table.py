@@ -19,6 +19,7 @@ from senseshift.scan.flags.spelling import variants
 from senseshift.store.columns import COUNTS, cut_of
 
 MANY_DOCUMENTS, SAMPLED_TOKENS = 10, 2_000_000
+NAMES_MOVED = 0.4
 SHARE_TOKENS, MOST_SHARES = 3_000_000, 8
 
 
@@ -55,15 +56,28 @@ def _from_corpus(
         known["word"], known.select(COUNTS).to_numpy().astype(float), measured.spaces
     )
     divided = min(len(part.documents) for part in parts) * len(parts) / 2 >= MANY_DOCUMENTS
+    became_name, plain_change = _by_plain_uses(table)
+    name = written_form.names(words, cues, nouns_have_capitals) | became_name
+    if parts[0].noun == "period":  # a title that became a plain word, as major did, has changed
+        name &= ~(written_form.plain_later(cues) & table["changed"].fill_null(False).to_numpy())
     return {
-        "name": written_form.names(words, cues, nouns_have_capitals) & ~number & ~abbreviation,
-        "abbreviation": abbreviation,
+        "name": name & ~number & ~abbreviation & ~plain_change,
+        "abbreviation": abbreviation & ~plain_change,
         "number": number,
-        "heading": written_form.headings(cues),
+        "heading": written_form.headings(cues) & ~plain_change,
         "spelling": words.is_in(known["word"].filter(spelled).to_list()).to_numpy(),
         "few_sources": written_form.few_sources(cues, divided),
         "grammar": written_form.shifted(cues.tags) | (written_form.shifted(cues.endings) & lemmas),
     }
+
+
+def _by_plain_uses(table: pl.DataFrame) -> tuple[Bools, Bools]:
+    """Of the words whose names were left out: those whose names rose or fell, and the marked."""
+    if "names_low" not in table.columns:
+        return (none := np.zeros(len(table), bool)), none
+    moved = table["names_high"] - table["names_low"]
+    became, marked = moved >= NAMES_MOVED, moved.is_not_null() & table["changed"]
+    return became.fill_null(False).to_numpy(), marked.fill_null(False).to_numpy()
 
 
 def _counted(parts: Sequence[Part], ids: Ints, cuts: Ints, runtime: Runtime) -> tuple[Cues, bool]:

@@ -44,6 +44,11 @@ def names(words: pl.Series, cues: Cues, nouns_have_capitals: bool) -> Bools:
     return np.asarray(found.any(axis=1) & ~words.str.contains(r"^.('|$)").to_numpy())  # as in I'm
 
 
+def plain_later(cues: Cues) -> Bools:
+    inside = cues.counts[:, 1, cue.INSIDE]
+    return np.asarray((inside >= FEWEST) & (cues.share(cue.CAPITAL, cue.INSIDE)[:, 1] < 1 - MOSTLY))
+
+
 def headings(cues: Cues) -> Bools:
     return np.asarray((cues.share(cue.HEADING, fewest=FEWEST) >= 0.5).any(axis=1))
 

@@ -1,0 +1,40 @@
+"""Finds the column that names authors, whose texts are not independent of each other."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from senseshift.corpus.citations import AUTHORS
+from senseshift.corpus.encoded import Corpus, Part
+from senseshift.corpus.periods import column
+from senseshift.read.files.grids import fold
+
+FEW_OWNERS, FEWEST_ON_A_SIDE = 15, 5
+"""Fewer authors allow too few swaps of their periods for a whole vocabulary to be tested."""
+NAMELESS = r"^\W*(anon|anonym(e|us|ous)?|unknown|deleted|removed|n/a|none|null)?\W*$"
+
+
+def author_column(corpus: Corpus) -> str | None:
+    columns = {fold(name): name for name in corpus.metadata.columns}
+    named = (columns[name] for name in AUTHORS if name in columns)
+    return next((name for name in named if owners_of(corpus, name).count()), None)
+
+
+def owners_of(corpus: Corpus, unit: str) -> pl.Series:
+    """By document. All that are anonymous are not one author, so they have no value."""
+    names = column(corpus, unit, "--unit").str.to_lowercase()
+    return pl.select(pl.when(~names.str.contains(NAMELESS)).then(names)).to_series()
+
+
+def enough_owners(parts: Sequence[Part], unit: str) -> bool:
+    """Whether they are enough for a test, at some cut between the parts."""
+    names = owners_of(parts[0].corpus, unit).rank("dense").cast(pl.Int64).fill_null(0).to_numpy()
+    owners = [np.where(names[p.documents] > 0, -names[p.documents], p.documents) for p in parts]
+    periods = np.repeat(np.arange(len(parts)), list(map(len, owners)))
+    table = pl.DataFrame({"owner": np.concatenate(owners), "period": periods})
+    spans = table.group_by("owner").agg(first=pl.min("period"), last=pl.max("period"))
+    return len(spans) >= FEW_OWNERS and any(
+        min((spans["first"] < cut).sum(), (spans["last"] >= cut).sum()) >= FEWEST_ON_A_SIDE
+        for cut in range(1, len(parts))
+    )
