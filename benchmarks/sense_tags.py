@@ -38,8 +38,9 @@ def masc_tags_at(data, corpus, positions):
     for number, (id, text) in enumerate(documents.select("id", "text").rows()):
         at = 0
         for sentence in range(firsts[number], firsts[number + 1]):
-            at = text.index(written := corpus.sentence(sentence), at)
-            places[sentence], at = (id, at, written.encode()), at + len(written)
+            found = text.find(written := corpus.sentence(sentence), at)
+            places[sentence] = id if found >= 0 else None, found, written.encode()
+            at = found + len(written) if found >= 0 else at  # reading took markup out of a few
     sentences = corpus.sentences_at(positions)
     return [
         tags.get((id, at + len(written[:start].decode())))

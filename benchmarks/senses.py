@@ -28,13 +28,13 @@ def found_in(corpus, **more):
 
 def gold_in(folder):
     gold = read_gold(folder / "graded.txt", folder / "binary.txt", Reading(pretokenized=True))
-    rows = [(word, graded, gold.binary.get(word)) for word, graded in gold.graded.items()]
+    rows = [(word, graded, gold.binary.get(word)) for word, graded in sorted(gold.graded.items())]
     return pl.DataFrame(rows, ["word", "graded", "binary"], orient="row", infer_schema_length=None)
 
 
 def beside(gold, found):
-    """In alphabetical order. A word without a score counts as unchanged."""
-    joined = gold.join(found.scores, "word", "left").sort("word")
+    """A word without a score counts as unchanged."""
+    joined = gold.join(found.scores, "word", "left", maintain_order="left")
     return joined.with_columns(
         pl.col("score", "effect").fill_null(0), pl.col("changed").fill_null(False)
     )
@@ -98,7 +98,7 @@ def graphs(data, language):
     gold = pl.read_csv(data / "usage-graphs" / language / "gold.tsv", separator="\t")
     with sense_data.graphs(data, language) as corpus:
         found = found_in(corpus)
-    gold = gold.join(peoples_shifts(data, language), "word")
+    gold = gold.join(peoples_shifts(data, language), "word").sort("word")
     words = beside(gold.with_columns(pl.col("word").str.to_lowercase()), found)
     rows = [
         [name, ranks(own := words[half]), *verdict_rates(own), *calibration(own, "shift")]

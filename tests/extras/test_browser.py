@@ -191,7 +191,7 @@ def test_a_long_timeline_on_a_phone(browser, tmp_path):
         assert min(page.locator("#panel svg text:visible").evaluate_all(sizes)) > 11.5
         assert_accessible(page)
 
-        page.get_by_label("Show", exact=True).select_option(label="Changed in 1930–1934")
+        page.get_by_label("Show", exact=True).select_option(label="Contexts differ in 1930–1934")
         assert listed(page) == result.table.filter(change_point=1930)["word"].to_list() != []
         page.get_by_role("link", name="Overview").click()
         page.fill("#one", "mouse")
@@ -209,7 +209,7 @@ def test_vectors_say_that_they_are_untested(browser, result, tmp_path, method):
         expect(page.locator("#headline")).to_contain_text("untested")
         expect(page.locator("#words td").get_by_text("no", exact=True)).to_have_count(0)
         page.locator("#words a").first.click()
-        expect(page.locator(".verdict")).to_contain_text("untested")
+        expect(page.locator(".verdict")).to_contain_text("untested", ignore_case=True)
         assert_accessible(page)
 
 

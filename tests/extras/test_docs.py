@@ -6,6 +6,8 @@ import re
 import shlex
 import subprocess
 import sys
+from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import corpora
@@ -27,6 +29,8 @@ PAGES = [
     for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     if BLOCK.search(p.read_text("utf-8"))
 ]
+OF_SPACES = "encoders", "reference", "relatedness", "spaces"
+"""These need more text, and do not encode all of it."""
 
 
 def write_inputs(folder):
@@ -82,16 +86,13 @@ def write_inputs(folder):
     return {"frame": table}
 
 
-@pytest.fixture(scope="module")
-def addresses_csv():
-    """The start of each address, and its sentences with the examples' words: that is quick."""
-    table, wanted = addresses(), r"[^.]*\b(?:uniform|public opinion|free trade|issues)\b[^.]*\."
-    sentences = (
-        table["text"]
-        .str.split(r"(?<=\.)\s")
-        .map(lambda own: " ".join([s for s in own if re.match(wanted, s)][:2]))
-    )
-    return table.assign(text=table["text"].str[:1_200] + ". " + sentences).to_csv(index=False)
+@cache
+def addresses_csv(characters):
+    """The start of each address, and two sentences with the examples' words: that is quick."""
+    table, wanted = addresses(), re.compile("uniform|public opinion|free trade|issues").search
+    sentences = (filter(wanted, text.split(". ")) for text in table["text"])
+    more = [". ".join(["", *islice(own, 2)]) for own in sentences]
+    return table.assign(text=table["text"].str[:characters] + more).to_csv(index=False)
 
 
 @pytest.fixture(scope="module")
@@ -100,17 +101,18 @@ def shelves(tmp_path_factory):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run(page, run, addresses_csv, shelves, tmp_path, monkeypatch):
+def test_examples_run(page, run, shelves, tmp_path, monkeypatch):
     shelf = Runtime.shelf  # one for all pages, so that no sentence is encoded twice
     monkeypatch.setattr(Runtime, "shelf", lambda _, *given: shelf(shelves, *given))
     monkeypatch.chdir(tmp_path)
+    characters = 8000 if page.stem in OF_SPACES else 700
     monkeypatch.setattr(models, "epochs_for", lambda *_: 1)
     monkeypatch.setattr(design, "seeds_for", lambda training, tokens: 1)
     names = {"senseshift": senseshift} | (write_inputs(tmp_path) if page.stem == "inputs" else {})
     for language, block in BLOCK.findall(page.read_text("utf-8")):
         for line in [block] if language == "python" else block.replace("\\\n", "").splitlines():
             if "--save-texts" not in line:
-                Path("addresses.csv").write_text(addresses_csv, "utf-8")
+                Path("addresses.csv").write_text(addresses_csv(characters), "utf-8")
             if language == "python":
                 exec(line, names)
             elif line.startswith("senseshift "):

@@ -95,7 +95,7 @@ def test_a_timeline_dates_the_sense(run, texts, tmp_path):
     assert re.search(r"\d +bank +changed 1930", ran.out)
     assert ran.err.index("Encoding passages") < ran.err.index("Training")
     dates = senseshift.load(tmp_path / "out").senses.filter(word="bank").drop_nulls("change")
-    assert set(dates.filter(pl.col("sense") < 2)["change_period"]) == {"1930..1939"}
+    assert set(dates.filter(change="gained")["change_period"]) == {"1930..1939"}
     assert "before" not in pl.read_parquet_schema(tmp_path / "out/uses.parquet")
 
 

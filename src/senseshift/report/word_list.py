@@ -12,7 +12,8 @@ from senseshift.store.columns import ALL_USES, COUNTS, with_status
 from senseshift.store.findings import Findings, ranked
 
 RARE_WORDS, BAND_BINS = 100_000, 16
-FORMATS = wording.FORMATS | dict.fromkeys(("effect_low", "effect_high"), wording.FORMATS["effect"])
+FORMATS = {"score": wording.FORMATS["score"]}
+FORMATS |= dict.fromkeys(("effect", "effect_low", "effect_high"), wording.FORMATS["effect"])
 COLUMNS = ("rank", "verdict", "senses", "context_percentile", *FORMATS)
 
 

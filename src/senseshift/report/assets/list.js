@@ -4,6 +4,7 @@ let data, folded, uses, fields;
 
 const isScored = (row) => data.status[row] === "scored";
 const isMarked = (row) => data.columns.verdict?.[row] === "changed";
+const brief = (share) => share.toFixed(2).replace(/^0|\.00$/, "");
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 const isFolded = (row) =>
   !!data.flags[row] && !data.targets.has(data.words[row]) && !(data.flags[row] === "grammar" && isMarked(row));
@@ -34,7 +35,7 @@ function startList() {
     { name: "score", title: "Score", show: (value) => value.toFixed(3), descending: true },
     { name: "changed", title: "Verdict", values: columns.rank?.map((_, row) => order(row)), descending: true },
     { name: "effect", title: "Effect", show: (value) => value.toFixed(2), descending: true },
-    { name: "q_value", title: "q", show: String },
+    { name: "effect_low", title: "95%", show: (low, row) => `${brief(low)}–${brief(columns.effect_high[row])}`, descending: true },
     { name: "uses", title: "Uses", show: whole, values: uses, descending: true },
   ]
     .map((field) => ({ values: columns[field.name], ...field }))
@@ -136,7 +137,7 @@ function drawList(now, body) {
     const line = add(body, "tr");
     for (const { name, show, values } of fields) {
       const cell = add(line, "td", { class: name === "word" ? "text" : name === "changed" && isMarked(row) ? "yes" : "" });
-      if (name !== "word") cell.textContent = name === "changed" ? verdictOf(row) : values[row] == null ? "–" : show(values[row]);
+      if (name !== "word") cell.textContent = name === "changed" ? verdictOf(row) : values[row] == null ? "–" : show(values[row], row);
       else add(cell, "a", { href: linkTo(values[row]), dir: "auto" }, values[row]);
       if (name === "word" && data.flags[row]) add(cell, "span", { title: "Flagged: " + data.flags[row] }, " ⚑");
       if (name === "word" && data.labelled.includes(values[row]))

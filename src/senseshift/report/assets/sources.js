@@ -33,7 +33,7 @@ function briefPanel(word) {
     add(panel, "p", { class: "verdict" }, text);
     return panel;
   }
-  const figures = fields.filter(({ name, show, values }) => show && name !== "uses" && values[row] != null);
+  const figures = fields.filter(({ name, show, values }) => show && !["uses", "effect_low"].includes(name) && values[row] != null);
   const facts = figures.map(({ title, show, values }) => `${title} ${show(values[row])}`).join(" · ");
   const period = data.periods[data.columns.change_period?.[row]];
   const when = period ? ` in ${period}` : "";
