@@ -21,6 +21,7 @@ from senseshift.cli.compare import addresses
 from senseshift.methods.spaces import models
 from senseshift.methods.steps import design
 from senseshift.runtime.checkpoints import Runtime
+from senseshift.uses import sampler
 
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.M | re.S)
@@ -106,6 +107,7 @@ def test_examples_run(page, run, shelves, tmp_path, monkeypatch):
     monkeypatch.setattr(Runtime, "shelf", lambda _, *given: shelf(shelves, *given))
     monkeypatch.chdir(tmp_path)
     characters = 8000 if page.stem in OF_SPACES else 700
+    monkeypatch.setattr(sampler, "SENSE_USES", 30)
     monkeypatch.setattr(models, "epochs_for", lambda *_: 1)
     monkeypatch.setattr(design, "seeds_for", lambda training, tokens: 1)
     names = {"senseshift": senseshift} | (write_inputs(tmp_path) if page.stem == "inputs" else {})

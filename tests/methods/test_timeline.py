@@ -54,7 +54,7 @@ def test_the_command_takes_several_corpora(run, tmp_path):
         table.write_csv(tmp_path / f"{decade}.csv")
     files = sorted(tmp_path.glob("*.csv"))
     ran = run("timeline", *files, *toy.SMALL_FLAGS, "-o", tmp_path / "out")
-    assert "1930" in next(line for line in ran.out.splitlines() if " mouse " in line)
+    assert re.search(r" mouse +differ(.*\n)? +1930", ran.out)
     stored = pl.read_parquet(tmp_path / "out/trajectories.parquet")
     assert stored.equals(senseshift.load(tmp_path / "out").trajectories)
     assert stored.filter(word="mouse")["first_year"].to_list() == list(range(1900, 1960, 10))

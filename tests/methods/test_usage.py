@@ -97,7 +97,7 @@ def test_the_threshold_sets_how_much_more():
     found = [compare(toy.texts(1, {}), new, threshold=threshold) for threshold in (0.5, 1e9)]
     for result, threshold in zip(found, (0.5, 1e9), strict=True):
         bar = threshold * max(result.table["effect"].median(), 0.005)
-        assert result.run["bar"] == round(bar, 2)
+        assert result.run["bar"] == max(round(bar, 2), 0.01)
         assert set(changed(result)) <= set(result.table.filter(pl.col("effect") > bar)["word"])
     assert len(changed(found[0])) >= len(swap) > len(changed(found[1]))
 
