@@ -21,6 +21,7 @@ from senseshift.cli.compare import addresses
 from senseshift.methods.spaces import models
 from senseshift.methods.steps import design
 from senseshift.runtime.checkpoints import Runtime
+from senseshift.senses import calibration
 from senseshift.uses import sampler
 
 ROOT = Path(__file__).parents[2]
@@ -89,10 +90,10 @@ def write_inputs(folder):
 
 @cache
 def addresses_csv(characters):
-    """The start of each address, and two sentences with the examples' words: that is quick."""
+    """The start of each address, and a sentence with the examples' words: that is quick."""
     table, wanted = addresses(), re.compile("uniform|public opinion|free trade|issues").search
     sentences = (filter(wanted, text.split(". ")) for text in table["text"])
-    more = [". ".join(["", *islice(own, 2)]) for own in sentences]
+    more = [". ".join(["", *islice(own, 1)]) for own in sentences]
     return table.assign(text=table["text"].str[:characters] + more).to_csv(index=False)
 
 
@@ -106,8 +107,9 @@ def test_examples_run(page, run, shelves, tmp_path, monkeypatch):
     shelf = Runtime.shelf  # one for all pages, so that no sentence is encoded twice
     monkeypatch.setattr(Runtime, "shelf", lambda _, *given: shelf(shelves, *given))
     monkeypatch.chdir(tmp_path)
-    characters = 8000 if page.stem in OF_SPACES else 700
+    characters = 8000 if page.stem in OF_SPACES else 250
     monkeypatch.setattr(sampler, "SENSE_USES", 30)
+    monkeypatch.setattr(calibration, "CALIBRATING_WORDS", 40)
     monkeypatch.setattr(models, "epochs_for", lambda *_: 1)
     monkeypatch.setattr(design, "seeds_for", lambda training, tokens: 1)
     names = {"senseshift": senseshift} | (write_inputs(tmp_path) if page.stem == "inputs" else {})
