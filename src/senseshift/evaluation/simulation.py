@@ -9,6 +9,7 @@ import polars as pl
 
 from senseshift.corpus.encoded import Corpus, Part
 from senseshift.runtime.arrays import Ints
+from senseshift.uses.authors import owner_numbers
 
 _BLOCK = 1 << 24
 
@@ -30,10 +31,7 @@ def split_at_random(
     units: pl.Series | None = None,
 ) -> list[Part]:
     """Split the documents, or whole units of them, into parts with these shares of the units."""
-    numbers = np.arange(corpus.document_count)
-    if units is not None:
-        named = units.rank("dense").cast(pl.Int64).fill_null(0).to_numpy()
-        numbers = np.unique(np.where(named > 0, -named, numbers), return_inverse=True)[1]
+    numbers = np.arange(corpus.document_count) if units is None else owner_numbers(units)
     places = (random.permutation(numbers.max() + 1)[numbers] + 0.5) / (numbers.max() + 1)
     assigned = np.searchsorted(np.cumsum(shares) / np.sum(shares), places)
     return [

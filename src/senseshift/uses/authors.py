@@ -9,6 +9,7 @@ from senseshift.corpus.citations import AUTHORS
 from senseshift.corpus.encoded import Corpus, Part
 from senseshift.corpus.periods import column
 from senseshift.read.files.grids import fold
+from senseshift.runtime.arrays import Ints
 
 FEW_OWNERS, FEWEST_ON_A_SIDE = 15, 5
 """Fewer authors allow too few swaps of their periods for a whole vocabulary to be tested."""
@@ -27,10 +28,16 @@ def owners_of(corpus: Corpus, unit: str) -> pl.Series:
     return pl.select(pl.when(~names.str.contains(NAMELESS)).then(names)).to_series()
 
 
+def owner_numbers(names: pl.Series) -> Ints:
+    """By document, from 0. A document without a name is an owner of its own."""
+    named = names.rank("dense").cast(pl.Int64).fill_null(0).to_numpy()
+    return np.unique(np.where(named > 0, -named, np.arange(len(names))), return_inverse=True)[1]
+
+
 def enough_owners(parts: Sequence[Part], unit: str) -> bool:
     """Whether they are enough for a test, at some cut between the parts."""
-    names = owners_of(parts[0].corpus, unit).rank("dense").cast(pl.Int64).fill_null(0).to_numpy()
-    owners = [np.where(names[p.documents] > 0, -names[p.documents], p.documents) for p in parts]
+    numbers = owner_numbers(owners_of(parts[0].corpus, unit))
+    owners = [numbers[part.documents] for part in parts]
     periods = np.repeat(np.arange(len(parts)), list(map(len, owners)))
     table = pl.DataFrame({"owner": np.concatenate(owners), "period": periods})
     spans = table.group_by("owner").agg(first=pl.min("period"), last=pl.max("period"))

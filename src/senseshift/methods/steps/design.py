@@ -12,7 +12,7 @@ from senseshift.methods.spaces.pair import count_landmarks
 from senseshift.methods.steps.names import name_shares
 from senseshift.methods.steps.roles import Roles, assign_roles
 from senseshift.options.training import Training
-from senseshift.runtime.arrays import Bools, Floats
+from senseshift.runtime.arrays import Floats
 from senseshift.runtime.checkpoints import Runtime
 from senseshift.spaces.alignment import check_landmark_count
 from senseshift.uses.sampler import Sampling
@@ -28,10 +28,6 @@ class Design:
     roles: Roles
     name_shares: Floats
     """For each word and period; NaN for a word that is judged on all its uses."""
-
-    @property
-    def sometimes_names(self) -> Bools:
-        return np.asarray(~np.isnan(self.name_shares).all(axis=1))
 
     @property
     def name_columns(self) -> dict[str, Floats]:
