@@ -249,7 +249,8 @@ def test_reading_in_the_explorer(browser, out):
             page.get_by_role("button", name="CSV", exact=True).click()
         assert pl.read_csv(saved.value.path())["use"].equals(lines["use"])
 
-        settled(page).locator("#lines summary").first.press("Enter")  # saving drew the lines anew
+        expect(settled(page).locator("#line-count")).to_contain_text("51 to 100")
+        page.locator("#lines summary").first.press("Enter")
         expect(page.locator(".widened blockquote")).to_contain_text(". The ")
         assert_accessible(page)
         page.get_by_label("Where").fill("genre=news")

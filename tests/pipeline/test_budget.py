@@ -9,6 +9,7 @@ from polars.testing import assert_frame_equal
 
 import senseshift
 from senseshift import InputError
+from senseshift.embed import familiarity
 from senseshift.explorer.views import view
 from senseshift.pipeline import budget
 
@@ -145,6 +146,15 @@ def test_the_run_says_what_it_will_read(run, toy_csv, tiny_encoder, tmp_path):
     said = "Of 51 words, the encoder will read the 5 likeliest to have changed: about"
     assert ran.err.index(said) < ran.err.index("Training")
     assert "of 5 words" in ran.out and "46 further words" in ran.out
+
+
+def test_the_time_that_is_said_leaves_out_what_the_folder_has(compare, tmp_path, monkeypatch):
+    said, trial = [], familiarity.Trial
+    monkeypatch.setattr(budget, "inform", said.append)
+    monkeypatch.setattr(familiarity, "Trial", lambda skill, _: trial(skill, pace=1))
+    for _ in range(2):
+        compare(output=tmp_path)
+    assert said[0].endswith("minutes.") and said[1].endswith("in under a minute.")
 
 
 @pytest.mark.parametrize("value", [0, -3, 2.5, "some", True])

@@ -190,7 +190,7 @@ def test_the_same_passage_in_both_periods_is_no_change():
     assert [row(result, "warranty")[name] for name in ("p_value", "changed")] == [1, False]
 
 
-def test_a_new_mix_of_genres_is_named_first(run, tmp_path):
+def test_a_new_mix_of_genres_is_warned_of_with_its_column(run, tmp_path):
     genres = ["sea"] * 32 + ["farm"] * 8 + ["sea"] * 8 + ["farm"] * 32
     random = np.random.default_rng(0)
     texts = [
@@ -219,6 +219,21 @@ def test_a_new_mix_of_genres_is_named_first(run, tmp_path):
     )
     assert "differ in subject" not in run("compare", *flags, "--stratify=genre").err
     assert compare(table, by="shelf", groups="0,1").run["subjects"]["caution"] is None
+
+
+def test_authors_own_subjects_are_no_difference_between_random_halves_of_them():
+    random, topics = np.random.default_rng(0), list(toy.WORDS.values())
+    own = random.integers(len(topics), size=24).repeat(15)
+    texts = [
+        " ".join([*toy.texts(n, {}, 1, 4), *random.choice(topics[topic], 100)])
+        for n, topic in enumerate(own)
+    ]
+    numbers = pl.row_index() // 15
+    table = pl.DataFrame({"text": texts}).with_columns(author=pl.format("A{}", numbers))
+    assert "differ in subject" not in str(senseshift.check(table, **QUICK)["warnings"])
+    for unit, warned in (("author", False), ("document", True)):
+        halves = compare(table.with_columns(half=numbers % 2), by="half", groups="0,1", unit=unit)
+        assert bool(halves.run["subjects"]["caution"]) is warned
 
 
 def test_one_large_source_gets_a_warning(result):

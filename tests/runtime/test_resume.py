@@ -144,11 +144,25 @@ def test_a_second_run_is_refused_and_ctrl_c_is_heard(run, toy_csv, tmp_path):
             next(line for line in first.stderr if "Training" in line)
             second = run("compare", toy_csv, *FLAGS, "-o", tmp_path)
             first.send_signal(signal.SIGINT)
-            assert first.wait(60) == 130
+            assert first.wait(60) == 130 and "go on where it was" in first.stderr.read()
         finally:
             first.kill()
     assert (second.code, "Another run is using" in second.err) == (2, True)
     assert run("compare", toy_csv, *FLAGS, "-o", tmp_path).code == 0
+
+
+def test_a_command_that_keeps_nothing_does_not_promise_to_go_on(toy_csv):
+    command = [sys.executable, "-m", "senseshift", "check", toy_csv, "--method=usage"]
+    with subprocess.Popen(
+        [*command, "--epochs=10000000"], stderr=subprocess.PIPE, text=True
+    ) as own:
+        try:
+            next(line for line in own.stderr if "Training" in line)
+            own.send_signal(signal.SIGINT)
+            assert own.wait(60) == 130
+            assert own.stderr.read().endswith("Stopped: It did not finish.\n")
+        finally:
+            own.kill()
 
 
 def test_the_cache_can_be_seen_and_cleared(run, toy_csv, unbroken, tmp_path):

@@ -96,6 +96,12 @@ def _stopping_cleanly() -> Iterator[None]:
             signal.signal(stop, signal.SIG_DFL)
 
 
+def _outlook(arguments: Sequence[str]) -> str:
+    """Only a scan keeps its finished steps."""
+    scanning = any(scan.__name__ in arguments[:1] for scan in (demo, compare, timeline))
+    return "Run the same command to go on where it was." if scanning else "It did not finish."
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     gc.set_threshold(100_000)  # the default collects over and over while libraries load
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -109,7 +115,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except SystemExit as stop:
         if stop.code == INTERRUPTED:
             with suppress(OSError):  # after a hang-up there is no terminal
-                complain("Stopped", "Run the same command to go on where it was.", "yellow")
+                complain("Stopped", _outlook(arguments or sys.argv[1:]), "yellow")
             os._exit(INTERRUPTED)  # a normal exit would wait for every thread
         raise
     except InputError as error:

@@ -20,7 +20,7 @@ from senseshift.spaces.periods.pair import count_landmarks
 from senseshift.store.columns import ALL_USES
 from senseshift.uses.sampler import TABLE_USES, Sampling, sample_uses, size_for_senses
 from senseshift.uses.table import Uses
-from senseshift.uses.units import Basis, make_units
+from senseshift.uses.units import Basis, Units, make_units
 
 SHUFFLED_WORTH = 1 / 3
 """What a block of shuffled sentences counts for, beside a document."""
@@ -30,6 +30,7 @@ SHUFFLED_WORTH = 1 / 3
 class Design:
     periods: Periods
     plan: Plan
+    units: Units
     basis: Basis
     roles: Roles
     uses: Uses
@@ -75,7 +76,7 @@ def design_of(periods: Periods, plan: Plan, runtime: Runtime) -> Design:
     sampling = Sampling(units, training.seed, basis.column is not None, plain_only)
     words = sampled_words(periods, plan.settings, roles.words)
     uses = sample_uses(parts, words, sampling, TABLE_USES, runtime)
-    return Design(periods, plan, basis, roles, uses, shares)
+    return Design(periods, plan, units, basis, roles, uses, shares)
 
 
 def sampled_words(periods: Periods, settings: Settings, first: Sequence[str] = ()) -> list[str]:

@@ -23,6 +23,7 @@ from senseshift.uses.table import Uses, Vectors
 BLOCKS, BLOCK_TOKENS = 8, (4000, 30_000)
 """Even a small job is shared among the cores."""
 BYSTANDERS, BYSTANDER_USES = 20_000, 8
+PROBED_PASSAGES = 1000
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,19 @@ def tokens_to_read(uses: Uses, words: Ints) -> Ints:
     new = np.unique(first, return_index=True)[1]
     owners = np.searchsorted(np.cumsum(uses.sizes[words]), new, side="right")
     return np.bincount(owners, end[new] - first[new], len(words)).cumsum().astype(np.int64)
+
+
+def share_to_encode(
+    uses: Uses, words: Ints, encoder: Encoder, reading: Reading, work: Path
+) -> float:
+    """Of these words' passages, by a sample: the share with a use that the working files lack."""
+    positions = uses.positions[uses.rows(words)]
+    first = passages_at(uses.corpus, positions)[0]
+    passages = np.unique(first)
+    probed = np.isin(first, passages[:: 1 + len(passages) // PROBED_PASSAGES])
+    keys = keys_of(read_passages(uses.corpus, positions[probed], reading))
+    lacking = ~VectorShelf(encoder, shelf_in(work, encoder).finished()).has(keys)
+    return len(np.unique(first[probed][lacking])) / len(np.unique(first[probed]))
 
 
 def with_bystanders(uses: Uses, words: Ints) -> Ints:

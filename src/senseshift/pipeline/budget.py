@@ -4,12 +4,12 @@ import numpy as np
 
 from senseshift.change.contexts import Contexts
 from senseshift.design.design import Design
-from senseshift.embed.by_encoder import tokens_to_read
-from senseshift.embed.familiarity import Trial
+from senseshift.embed.by_encoder import share_to_encode, tokens_to_read
 from senseshift.options.method import ALL_WORDS
+from senseshift.pipeline.encoder import EncoderChoice
 from senseshift.runtime.arrays import Bools, Ints
+from senseshift.runtime.checkpoints import Runtime
 from senseshift.runtime.errors import inform, some
-from senseshift.runtime.workers import Workers
 
 LEAST_TOKENS, MOST_TOKENS = 5_000_000, 10_000_000
 """By default the encoder may read half the text, within these bounds."""
@@ -24,13 +24,17 @@ def unread_words(design: Design, contexts: Contexts) -> Bools:
     return np.isin(np.arange(len(design.roles.words)), order[_affordable(design, order)[0] :])
 
 
-def announce_reading(design: Design, trial: Trial | None, workers: Workers) -> None:
+def announce_reading(design: Design, choice: EncoderChoice, runtime: Runtime) -> None:
     """Before the words are chosen, the commonest stand in for them."""
     order = _in_order(design, np.arange(len(design.roles.words)))
     count, tokens = _affordable(design, order)
     amount = f"about {float(f'{tokens:.2g}'):,.0f} tokens"
-    if trial:
-        minutes = round(tokens * trial.pace / workers.capacity() / 60)
+    if choice.trial and count:
+        reading = design.settings.reading
+        new = share_to_encode(
+            design.sense_uses, order[:count], choice.encoder, reading, runtime.work
+        )
+        minutes = round(new * tokens * choice.trial.pace / runtime.workers.capacity() / 60)
         amount += f", in about {some(minutes, 'minute')}" if minutes else ", in under a minute"
     if count == len(order):
         inform(f"The encoder will read the uses of all {count:,} words: {amount}.")

@@ -86,11 +86,9 @@ def make_units(parts: Sequence[Part], options: Measuring) -> tuple[Units, Basis]
     return units, basis
 
 
-def plain_units(
-    parts: Sequence[Part], unit: str | None = None, stratify: str | None = None
-) -> Units:
-    """Without strata, they cover all the text."""
-    return _units(parts, [] if unit else _undivided(parts), _in_rows(parts, unit), unit, stratify)
+def plain_units(parts: Sequence[Part]) -> Units:
+    """Documents or blocks, which cover all the text."""
+    return _units(parts, _undivided(parts), _in_rows(parts, None), None, None)
 
 
 def _default_unit(parts: Sequence[Part]) -> tuple[str | None, str]:

@@ -62,7 +62,8 @@ function takeLabelled(words) {
   showList(state(), { again: true });
 }
 
-const filterBy = (form) => go({ ...Object.fromEntries(new FormData(form)), offset: "" });
+const filtersIn = (form) => Object.fromEntries(new FormData(form));
+const filterBy = (form) => go({ ...filtersIn(form), offset: "" });
 
 // A field that is drawn again in the middle of a word says that it changed, and is then gone.
 function changeFilter({ target }) {
@@ -70,9 +71,8 @@ function changeFilter({ target }) {
 }
 
 async function exportLines(kind) {
-  filterBy(byId("filters"));
   try {
-    const response = await request("export", { ...viewed, ...who, kind });
+    const response = await request("export", { ...viewed, ...filtersIn(byId("filters")), ...who, kind });
     const name = response.headers.get("content-disposition").split("''")[1];
     download(await response.blob(), decodeURIComponent(name));
   } catch (error) {
