@@ -28,7 +28,7 @@ from senseshift.design.periods import periods_of
 from senseshift.design.repeats import without_repeats
 from senseshift.options.fields import sort_options
 from senseshift.options.reading import Reading
-from senseshift.options.settings import GROUPS, Settings
+from senseshift.options.settings import GROUPS, TIMELINE_GROUPS, Settings
 from senseshift.pipeline.methods import method_of
 from senseshift.runtime.checkpoints import Runtime
 from senseshift.runtime.workers import core_count, local_workers
@@ -173,7 +173,7 @@ def analyse(parts, work=None, **options):
 
 def measured(parts, work=None, **options):
     """What a method finds in parts of an encoded corpus. Calls share the trainings in `work`."""
-    settings = Settings(*sort_options(options, *GROUPS))
+    settings = Settings(*sort_options(options, *(TIMELINE_GROUPS if len(parts) > 2 else GROUPS)))
     method = method_of(settings)
     with TemporaryDirectory() as folder, local_workers() as workers:
         runtime = Runtime(Path(os.environ.get(WORK) or work or folder), workers)
