@@ -59,6 +59,10 @@ def lowest_versions():
     return [requirement.replace(">=", "==") for requirement in project["dependencies"]]
 
 
+def adapters_in(folder):
+    return {path.name for path in folder.rglob("adapters/*.safetensors")}
+
+
 def try_install(name, python, requirements, texts, encoder):
     with TemporaryDirectory() as place:
         place = Path(place)
@@ -82,7 +86,7 @@ def try_install(name, python, requirements, texts, encoder):
         run(command, "timeline", texts, *years, usage, "-o", "timeline", **options)
         run(command, "train", texts, "--model=counts", "--dim=8", "-o", "space", **options)
         run(command, "compare", texts, *eras, "--encoder", encoder, "-o", "senses", **options)
-        assert len(list(package.rglob("adapters/*.safetensors"))) == 2
+        assert adapters_in(package) == adapters_in(ROOT / "src")
         assert "<mark>mouse</mark>" in (place / "out/report.html").read_text("utf-8")
         assert {path.name for path in home.glob(".cache/*")} <= {
             "matplotlib",
