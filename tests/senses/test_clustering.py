@@ -5,7 +5,7 @@ import pytest
 from senseshift.senses.calibration import calibrate, without_forms
 from senseshift.senses.clusters import find_senses
 from senseshift.senses.names import set_phrase, with_names
-from senseshift.senses.near import SenseCentres, near_words
+from senseshift.senses.near import SenseCentres, distinct_lemmas, near_words
 from senseshift.spaces.algebra.nearest import unit_rows
 
 
@@ -78,6 +78,11 @@ def test_names():
         "uniform",
         "uniform (4)",
     ]
+
+
+def test_forms_that_change_a_vowel_are_one_lemma():
+    words = ["holding", "held", "lead", "led", "loaned", "tried", "try", "go", "get"]
+    assert list(distinct_lemmas(words)) == ["holding", "lead", "loaned", "tried", "go", "get"]
 
 
 def test_near_words_are_of_the_senses_class_and_no_form_of_a_word_before_them(workers):

@@ -17,6 +17,7 @@ CONTRAST = 0.4
 """A word that is also near the word's other senses says less about this one."""
 STEM, ENDING = 3, 3
 """Words that share so many letters, and then differ in no more than so many, are one lemma."""
+_NO_VOWELS = str.maketrans("", "", "aeiouy")
 
 
 class SenseCentres(NamedTuple):
@@ -78,8 +79,13 @@ def distinct_lemmas(words: Iterable[str]) -> Iterator[str]:
 def _one_lemma(word: str, other: str) -> bool:
     if word[0] != other[0]:
         return False
-    shared, shorter = (
-        sum(1 for _ in takewhile(bool, map(eq, word, other))),
-        min(len(word), len(other)),
-    )
-    return shared == shorter or (shared >= STEM and shorter - shared <= ENDING)
+    shared = sum(1 for _ in takewhile(bool, map(eq, word, other)))
+    shorter = min(len(word), len(other))
+    by_ending = shared == shorter or (shared >= STEM and shorter - shared <= ENDING)
+    return by_ending or _by_vowels(word, other)
+
+
+def _by_vowels(*words: str) -> bool:
+    """As in held and holding: the same consonants, but for a short ending."""
+    fewer, more = sorted((word[1:].translate(_NO_VOWELS) for word in words), key=len)
+    return bool(fewer) and more.startswith(fewer) and len(more) - len(fewer) < ENDING
