@@ -5,8 +5,9 @@ import numpy as np
 from senseshift.change.contexts import Contexts
 from senseshift.design.design import Design
 from senseshift.embed.by_encoder import share_to_encode, tokens_to_read
+from senseshift.embed.encoders.encoder import Encoder
+from senseshift.embed.familiarity import Trial
 from senseshift.options.method import ALL_WORDS
-from senseshift.pipeline.encoder import EncoderChoice
 from senseshift.runtime.arrays import Bools, Ints
 from senseshift.runtime.checkpoints import Runtime
 from senseshift.runtime.errors import inform, some
@@ -24,17 +25,17 @@ def unread_words(design: Design, contexts: Contexts) -> Bools:
     return np.isin(np.arange(len(design.roles.words)), order[_affordable(design, order)[0] :])
 
 
-def announce_reading(design: Design, choice: EncoderChoice, runtime: Runtime) -> None:
+def announce_reading(
+    design: Design, encoder: Encoder, trial: Trial | None, runtime: Runtime
+) -> None:
     """Before the words are chosen, the commonest stand in for them."""
     order = _in_order(design, np.arange(len(design.roles.words)))
     count, tokens = _affordable(design, order)
     amount = f"about {float(f'{tokens:.2g}'):,.0f} tokens"
-    if choice.trial and count:
+    if trial and count:
         reading = design.settings.reading
-        new = share_to_encode(
-            design.sense_uses, order[:count], choice.encoder, reading, runtime.work
-        )
-        minutes = round(new * tokens * choice.trial.pace / runtime.workers.capacity() / 60)
+        new = share_to_encode(design.sense_uses, order[:count], encoder, reading, runtime.work)
+        minutes = round(new * tokens * trial.pace / runtime.workers.capacity() / 60)
         amount += f", in about {some(minutes, 'minute')}" if minutes else ", in under a minute"
     if count == len(order):
         inform(f"The encoder will read the uses of all {count:,} words: {amount}.")

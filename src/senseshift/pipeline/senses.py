@@ -59,7 +59,7 @@ def measure_senses(design: Design, choice: EncoderChoice, runtime: Runtime) -> M
     design = replace(design, plan=without_encoder(plan) if choice.doubt else plan, roles=roles)
     reference, workers = np.flatnonzero(roles.reference), runtime.workers
 
-    announce_reading(design, choice, runtime)
+    announce_reading(design, choice.encoder, choice.trial, runtime)
     contexts = compare_contexts(design, runtime, decisive=False)
     subjects = compare_subjects(design, contexts.vectors, RISK)
 
